@@ -1,0 +1,70 @@
+/* All that a stencil file includes, and the first thing that it includes. See docs/stencils.md.
+ *
+ *   #include <tufa/kernel.h>
+ *
+ *   #if TUFA_ONCE
+ *   typedef struct { double rate; } decay_params;
+ *   #endif
+ *
+ *   TUFA_STENCIL(decay, decay_params, .radius = 0)
+ *   {
+ *       tufa_set(cell, 0, tufa_get(cell, 0) * (1 - (tufa_real)params->rate));
+ *   }
+ *
+ * The file is read twice: from here with tufa_real as double, and then as usual with tufa_real as float.
+ * The GPU compiler reads the same text in the same way.
+ *
+ *   #if TUFA_ONCE      is true in the first reading only: put types and constants there.
+ *   #if TUFA_HOST      is true once, and never for the GPU: put main() and other host code there.
+ *   TUFA_TYPED(name)   gives a helper function its own name in each reading.
+ *   TUFA_INTEGER       defined before this header, makes the file's stencils serve int32 and uint8 fields.
+ *
+ * <tufa/kernel/cell.h> lists what a callback can do. */
+#ifndef TUFA_KERNEL_H
+#define TUFA_KERNEL_H
+
+#ifdef TUFA_EMBED_H
+#error "include <tufa/kernel.h> before any other header"
+#endif
+#ifdef __FAST_MATH__
+#error "stencil files cannot be built with -ffast-math, which lets results depend on how cells are visited"
+#endif
+
+#include <math.h>
+
+#include <tufa/embed.h>
+#include <tufa/kernel/engine.h>
+#ifdef __CUDACC_RTC__
+#include <tufa/kernel/device.h>
+#else
+#include <tufa/kernel/host.h>
+#endif
+
+/* TUFA_STENCIL(name, params_type, members of tufa_stencil_spec...) { body }
+ *
+ * Defines `const tufa_stencil name`. The body sees `cell` and `params`. A stencil without parameters names
+ * tufa_no_params as their type, and is run with NULL. */
+#define TUFA_STENCIL(name, params_type, ...)               \
+    TUFA_CALLBACK_(TUFA_TYPED(name), params_type);         \
+    TUFA_TYPED(TUFA_DEFINE_)(name, params_type, __VA_ARGS__) \
+    TUFA_CALLBACK_(TUFA_TYPED(name), params_type)
+
+#define TUFA_CALLBACK_(function, params_type)                         \
+    TUFA_INLINE void function(tufa_cell *cell __attribute__((unused)), \
+                              const params_type *params __attribute__((unused)))
+
+#define TUFA_ONCE 1
+#define TUFA_HOST 0
+#define TUFA_TYPED(name) name##_wide
+#include <tufa/kernel/cell.h>
+#include TUFA_SOURCE_FILE_
+
+#undef TUFA_ONCE
+#undef TUFA_HOST
+#undef TUFA_TYPED
+#define TUFA_ONCE 0
+#define TUFA_HOST TUFA_COMPILING_FOR_HOST_
+#define TUFA_TYPED(name) name##_narrow
+#include <tufa/kernel/cell.h>
+
+#endif

@@ -1,0 +1,14 @@
+/* All of Tufa's host interface. Stencil files include <tufa/kernel.h> instead. */
+#ifndef TUFA_H
+#define TUFA_H
+
+#include <tufa/context.h>
+#include <tufa/field.h>
+#include <tufa/grid.h>
+#include <tufa/memory.h>
+#include <tufa/stencil.h>
+#include <tufa/stencils/gray_scott.h>
+#include <tufa/stencils/heat.h>
+#include <tufa/sweep.h>
+
+#endif

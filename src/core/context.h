@@ -1,0 +1,57 @@
+/* The context's insides, and how library code reports errors. Internal names start with tf_. */
+#ifndef TF_CONTEXT_H
+#define TF_CONTEXT_H
+
+#include "core/backend.h"
+#include "core/pool.h"
+
+TUFA_BEGIN_DECLS
+
+struct tufa_context {
+    int references;
+    const tf_backend *backend;
+    tf_pool pools[2]; /* by tufa_space */
+
+    int device, threads;
+    tufa_simd simd;
+    char *cache_folder; /* NULL: no cache */
+    char device_name[256];
+
+    tufa_progress_fn progress;
+    void *progress_user;
+    char error[4096];
+};
+
+/* Returns from the calling function if a call fails. */
+#define TF_TRY(call)                        \
+    do {                                    \
+        const tufa_status tried_ = (call);  \
+        if (tried_ != TUFA_OK)              \
+            return tried_;                  \
+    } while (0)
+
+/* Records a message, and has the value `status`. A macro, so that static analysis sees that value. */
+#define TF_FAIL(context, status, ...) (tf_set_error(context, __VA_ARGS__), (status))
+
+#define TF_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define TF_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+void tf_set_error(tufa_context *context, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Keeps the context alive until a matching tufa_context_destroy. */
+tufa_context *tf_context_retain(tufa_context *context);
+
+/* Zeroed host memory for a handle, which free() releases. NULL, with the error set, if there is none. */
+void *tf_new(tufa_context *context, size_t bytes);
+
+/* Tells the progress callback, and returns TUFA_CANCELLED if it asks to stop before the end. */
+tufa_status tf_report_progress(tufa_context *context, int64_t done, int64_t total);
+
+TUFA_INLINE int64_t tf_divide_up(int64_t count, int64_t unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+TUFA_END_DECLS
+
+#endif

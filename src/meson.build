@@ -1,0 +1,8 @@
+# Headers of per-element functions, which nvcc builds as well.
+element_headers = []
+
+subdir('core')
+subdir('grid')
+subdir('cpu')
+subdir('sweep')
+subdir('io')
