@@ -1,0 +1,123 @@
+#include "support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <criterion/hooks.h>
+
+/* Runs once, before the tests' processes start and inherit the environment. */
+ReportHook(PRE_ALL)(struct criterion_test_set *tests)
+{
+    (void)tests;
+    setenv("TUFA_CACHE", program_path("cache").text, false);
+    /* Tests run side by side, where a spinning thread would hold up the others. */
+    setenv("OMP_WAIT_POLICY", "passive", false);
+}
+
+void assert_status(const tufa_context *context, tufa_status actual, tufa_status expected, const char *words,
+                   const char *call, const char *file, int line)
+{
+    const char *message = actual == TUFA_OK ? "" : tufa_context_error(context);
+    if (actual != expected)
+        cr_assert_fail("%s:%d: %s gave status %d, not %d. %s", file, line, call, actual, expected, message);
+    if (expected != TUFA_OK)
+        cr_assert(*message && strstr(message, words), "%s:%d: \"%s\" lacks \"%s\"", file, line, message,
+                  words);
+}
+
+void skip_without_cuda(const char *reason)
+{
+    cr_assert_null(getenv("TUFA_REQUIRE_GPU"), "TUFA_REQUIRE_GPU is set, but: %s", reason);
+    cr_skip_test("%s", reason);
+}
+
+tufa_context *test_context(tufa_backend backend)
+{
+    return test_context_with((tufa_context_options){.backend = backend});
+}
+
+tufa_context *test_context_with(tufa_context_options options)
+{
+#ifdef __SANITIZE_ADDRESS__
+    options.separate_allocations = true;
+#endif
+    if (!options.threads)
+        options.threads = 2;
+    tufa_context *context = NULL;
+    const tufa_status status = tufa_context_create(&options, &context);
+    if (status == TUFA_UNSUPPORTED && options.backend == TUFA_BACKEND_CUDA) {
+        char reason[256];
+        snprintf(reason, sizeof reason, "%s", tufa_context_error(context));
+        tufa_context_destroy(context);
+        skip_without_cuda(reason);
+        return NULL;
+    }
+    ASSERT_OK(context, status);
+    return context;
+}
+
+void *test_allocate(int64_t count, size_t size)
+{
+    void *memory = calloc(count > 0 ? count : 1, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+/* SplitMix64, for which neighbouring seeds give unrelated streams. */
+uint64_t random_bits(uint64_t *state)
+{
+    uint64_t bits = *state += 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return bits ^ bits >> 31;
+}
+
+double random_fraction(uint64_t *state)
+{
+    return (double)(random_bits(state) >> 11) * 0x1p-53;
+}
+
+static test_path joined(const char *folder, const char *name)
+{
+    test_path path;
+    if (snprintf(path.text, sizeof path.text, "%s/%s", folder, name) >= (int)sizeof path.text)
+        abort();
+    return path;
+}
+
+static test_path scratch_folder;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
+{
+    (void)status, (void)kind, (void)position;
+    return remove(path);
+}
+
+static void remove_scratch_folder(void)
+{
+    nftw(scratch_folder.text, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+test_path scratch_path(const char *name)
+{
+    if (!scratch_folder.text[0]) {
+        const char *parent = getenv("TMPDIR");
+        scratch_folder = joined(parent ? parent : "/tmp", "tufa-test-XXXXXX");
+        cr_assert_not_null(mkdtemp(scratch_folder.text));
+        cr_assert_eq(atexit(remove_scratch_folder), 0);
+    }
+    return joined(scratch_folder.text, name);
+}
+
+test_path program_path(const char *relative)
+{
+    test_path program = {0};
+    if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) < 0)
+        abort();
+    *strrchr(program.text, '/') = '\0';
+    return joined(program.text, relative);
+}
