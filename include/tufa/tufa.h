@@ -10,5 +10,6 @@
 #include <tufa/stencils/gray_scott.h>
 #include <tufa/stencils/heat.h>
 #include <tufa/sweep.h>
+#include <tufa/volume.h>
 
 #endif
