@@ -1,0 +1,2 @@
+stencil_sources = files('gray_scott.c', 'heat.c')
+library_sources += stencil_sources

@@ -46,7 +46,7 @@
  * tufa_no_params as their type, and is run with NULL. */
 #define TUFA_STENCIL(name, params_type, ...)               \
     TUFA_CALLBACK_(TUFA_TYPED(name), params_type);         \
-    TUFA_TYPED(TUFA_DEFINE_)(name, params_type, __VA_ARGS__) \
+    TUFA_TYPED(TUFA_DEFINE)(name, params_type, __VA_ARGS__) \
     TUFA_CALLBACK_(TUFA_TYPED(name), params_type)
 
 #define TUFA_CALLBACK_(function, params_type)                         \

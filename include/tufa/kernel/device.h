@@ -1,0 +1,18 @@
+/* The stencil macros as the GPU compiler sees them. Each sweep brings its own type of cell. */
+#ifndef TUFA_KERNEL_DEVICE_H
+#define TUFA_KERNEL_DEVICE_H
+
+#define TUFA_COMPILING_FOR_HOST_ 0
+#define TUFA_UNROLL_ _Pragma("unroll")
+#define TUFA_COPY_BITS_ memcpy
+
+#define tufa_missing_at_(cell, ...) (cell)->missing_at(__VA_ARGS__)
+#define tufa_code_at_(cell, ...) (cell)->code_at(__VA_ARGS__)
+#define tufa_value_at_(cell, ...) (cell)->value_at(__VA_ARGS__)
+#define tufa_coefficient_at_(cell, ...) (cell)->coefficient_at(__VA_ARGS__)
+
+/* The library passes the declaration as constants, so only the parameter type is kept. */
+#define TUFA_DEFINE_wide(name, params_type, ...)
+#define TUFA_DEFINE_narrow(name, params_type, ...) typedef params_type name##_params_;
+
+#endif

@@ -1,0 +1,84 @@
+/* The stencil macros as the host compiler sees them: they inline the callback into loops for each precision
+ * and instruction set, and embed the file's text for the GPU. */
+#ifndef TUFA_KERNEL_HOST_H
+#define TUFA_KERNEL_HOST_H
+
+#include <tufa/embed.h>
+#include <tufa/kernel/job.h>
+
+#define TUFA_COMPILING_FOR_HOST_ 1
+#define TUFA_SOURCE_FILE_ __BASE_FILE__
+#define TUFA_COPY_BITS_ __builtin_memcpy
+#define TUFA_PLAIN_IS_ZERO_FLUX_ false /* not known until run time */
+
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#define TUFA_UNROLL_ _Pragma("unroll")
+#define TUFA_VECTORIZE_ _Pragma("clang loop unroll(disable) interleave(disable)")
+#define TUFA_TUNED_ static
+#else
+#define TUFA_UNROLL_ _Pragma("GCC unroll 64")
+#define TUFA_VECTORIZE_ _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#define TUFA_TUNED_ static __attribute__((optimize("O3", "fp-contract=off")))
+#endif
+
+#ifdef __x86_64__
+#define TUFA_FOR_AVX2_ __attribute__((target("avx2,fma")))
+#define TUFA_FOR_AVX512_ __attribute__((target("avx2,fma,avx512f,avx512vl,avx512bw,avx512dq")))
+#else
+#define TUFA_FOR_AVX2_
+#define TUFA_FOR_AVX512_
+#endif
+
+#ifdef TUFA_INTEGER
+#define TUFA_IS_INTEGER_ true
+#else
+#define TUFA_IS_INTEGER_ false
+#endif
+
+TUFA_APPEND_(0, "tufa_sources_:")
+TUFA_APPEND_(2, ".byte 0")
+TUFA_EMBED(TUFA_SOURCE_FILE_)
+extern const char tufa_sources_[] __attribute__((visibility("hidden")));
+
+/* A copy of the parameters cannot alias the output, so they stay in registers. */
+#define TUFA_DEFINE_LOOP_(name, params_type, precision, simd, target)                                  \
+    TUFA_TUNED_ target bool name##_##precision##_##simd##_(const tufa_job_ *job)                       \
+    {                                                                                                  \
+        const params_type params = *(const params_type *)job->params;                                  \
+        return tufa_run_job_##precision(job, &name##_spec_, name##_##precision##_call_, &params);      \
+    }
+
+#define TUFA_DEFINE_LOOPS_(name, params_type, precision)                                               \
+    TUFA_INLINE void name##_##precision##_call_(tufa_cell_##precision *cell, const void *params)       \
+    {                                                                                                  \
+        name##_##precision(cell, (const params_type *)params);                                         \
+    }                                                                                                  \
+    static bool name##_##precision##_checked_(const tufa_job_ *job)                                    \
+    {                                                                                                  \
+        return tufa_check_job_##precision(job, name##_##precision##_call_, job->params);               \
+    }                                                                                                  \
+    TUFA_DEFINE_LOOP_(name, params_type, precision, portable, )                                        \
+    TUFA_DEFINE_LOOP_(name, params_type, precision, avx2, TUFA_FOR_AVX2_)                              \
+    TUFA_DEFINE_LOOP_(name, params_type, precision, avx512, TUFA_FOR_AVX512_)
+
+#define TUFA_LOOPS_(prefix)                                              \
+    {                                                                    \
+        prefix##_checked_, {prefix##_portable_, prefix##_avx2_, prefix##_avx512_} \
+    }
+
+#define TUFA_PARAMS_SIZE_(params_type) \
+    (__builtin_types_compatible_p(params_type, tufa_no_params) ? 0 : sizeof(params_type))
+
+/* All is defined in the second reading, when host functions such as `validate` have been declared. */
+#define TUFA_DEFINE_wide(name, params_type, ...)
+#define TUFA_DEFINE_narrow(name, params_type, ...)                                                          \
+    _Static_assert(sizeof(params_type) <= TUFA_MAX_PARAMS_SIZE, "parameters exceed TUFA_MAX_PARAMS_SIZE");  \
+    static const tufa_stencil_spec name##_spec_ = {__VA_ARGS__};                                            \
+    TUFA_DEFINE_LOOPS_(name, params_type, narrow)                                                           \
+    TUFA_DEFINE_LOOPS_(name, params_type, wide)                                                             \
+    static const struct tufa_stencil_code name##_code_ = {                                                  \
+        TUFA_KERNEL_ABI_, TUFA_IS_INTEGER_, tufa_sources_, TUFA_LOOPS_(name##_narrow), TUFA_LOOPS_(name##_wide)}; \
+    const tufa_stencil name = {#name, {__VA_ARGS__}, TUFA_PARAMS_SIZE_(params_type), &name##_code_, NULL};
+
+#endif

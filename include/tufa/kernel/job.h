@@ -1,0 +1,55 @@
+/* The work that the CPU engine hands to a stencil's compiled loops. Nothing here is for users. */
+#ifndef TUFA_KERNEL_JOB_H
+#define TUFA_KERNEL_JOB_H
+
+#include <tufa/kernel/engine.h>
+
+enum {
+    TUFA_GROUP_CELLS_ = 8,
+};
+
+/* Consecutive groups of cells in a row of a tile. Only spans without edges have more than one. */
+typedef struct {
+    int16_t row, first_group, groups;
+    int16_t stand_in; /* the column of a cell in the span that is not missing */
+} tufa_span_;
+
+/* One step over some spans of one plane of a dense tile. Strides count lanes. */
+typedef struct {
+    const void *values[2 * TUFA_MAX_RADIUS + 1]; /* the planes at dz = -TUFA_MAX_RADIUS and up */
+    const void *coefficients[2 * TUFA_MAX_RADIUS + 1];
+    void *next;
+    double *terms; /* each cell's part of each reduction; NULL if they are not wanted */
+    ptrdiff_t row_stride, component_stride;
+
+    const tufa_span_ *spans;
+    int span_count;
+    tufa_edges_ edges;
+
+    const int32_t *xs, *ys; /* the coordinates of each column and row */
+    int32_t z;
+    int dims;
+    int64_t step;
+    const void *rules, *params;
+
+    /* For the checking mode. */
+    const tufa_stencil *stencil;
+    int column_end; /* columns from here on are image cells */
+    tufa_fault_ *fault;
+} tufa_job_;
+
+/* Returns false if the callback broke its declaration. */
+typedef bool (*tufa_loop_fn_)(const tufa_job_ *job);
+
+typedef struct {
+    tufa_loop_fn_ checked, by_simd[3]; /* from TUFA_SIMD_PORTABLE up */
+} tufa_loops_;
+
+struct tufa_stencil_code {
+    int abi;
+    bool integer;
+    const char *sources; /* pairs of strings, name and text, up to an empty name; the stencil's file first */
+    tufa_loops_ narrow, wide;
+};
+
+#endif
