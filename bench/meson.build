@@ -1,4 +1,27 @@
 # The benchmark cases and their baselines, which tools/ links into the command.
-bench_sources = []
-bench_dependencies = [openmp]
 bench_include = include_directories('.')
+bench_sources = files('baseline.c', 'cases.c', 'check.c', 'measure_grid.c', 'measure_stencil.c', 'plan.c',
+                      'timing.c', 'windows.c')
+
+# Unlike a stencil, the baseline may contract multiply-adds.
+dense_cpu = static_library('dense-cpu', 'dense_cpu.c',
+  include_directories: public_include,
+  c_args: ['-O3', '-ffp-contract=fast'],
+  dependencies: openmp)
+
+# With the flags that pkg-config gives to users.
+outside_heat = static_library('outside-heat', '../stencils/heat.c',
+  include_directories: public_include,
+  c_args: ['-O3', stencil_args, '-include', meson.current_source_dir() / 'outside.h'])
+
+bench_dependencies = [openmp, declare_dependency(link_with: [dense_cpu, outside_heat])]
+
+if get_variable('have_cuda', false)
+  bench_sources += custom_target('dense-cuda',
+    input: '../cuda/baseline/dense.cu',
+    output: 'dense_cuda.o',
+    depfile: 'dense_cuda.d',
+    command: [nvcc, '-I', meson.current_source_dir(), '-I', meson.project_source_root() / 'include',
+              '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+  bench_dependencies += [cuda_runtime, declare_dependency(compile_args: '-DBENCH_HAVE_CUDA')]
+endif

@@ -1,0 +1,113 @@
+/* The benchmark cases. Each checks its answer, and only then times the work. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include <tufa/tufa.h>
+#include <tufa/volume.h>
+
+#include "equations.h"
+
+enum {
+    BENCH_PRECISION_COUNT = TUFA_F64 + 1,
+    BENCH_MAX_EXTRAS = 4,
+    BENCH_MAX_FIGURES = 4,
+};
+
+/* Returns from the calling function unless the call succeeds. */
+#define BENCH_TRY(call)                    \
+    do {                                   \
+        const tufa_status tried_ = (call); \
+        if (tried_ != TUFA_OK)             \
+            return tried_;                 \
+    } while (0)
+
+/* One timed run. */
+typedef struct {
+    int64_t steps;
+    double seconds;
+} bench_timing;
+
+/* How the dense loop did on a box. */
+typedef struct {
+    tufa_box box;
+    bench_timing timing;
+    bool verified;
+} bench_baseline;
+
+/* What the measurements of one run share. Set the first two members, and zero the rest. */
+typedef struct {
+    tufa_context *context;
+    int64_t steps;       /* in a timed run of a stencil; 0 lets the clock decide */
+    const char *failure; /* explains the last failure, where the context cannot */
+    bench_baseline baselines[BENCH_EQUATION_COUNT][BENCH_PRECISION_COUNT]; /* the latest of each, for reuse */
+} bench_suite;
+
+/* A geometry, loaded once for all the cases that run on it. */
+typedef struct {
+    tufa_volume *mask;
+    bool periodic[3];
+    int64_t active;  /* counted in the mask */
+    tufa_grid *grid; /* in the suite's context */
+} bench_scene;
+
+typedef enum {
+    BENCH_DEFAULT,  /* what a user gets */
+    BENCH_ONE_STEP, /* one step a call */
+    BENCH_OUTSIDE,  /* the same callback, built outside the library */
+    BENCH_VARIANT_COUNT,
+} bench_variant;
+
+/* One way to run a case. Zero in any member selects its default. */
+typedef struct {
+    tufa_type type;
+    bench_variant variant;
+    tufa_method method;
+} bench_setting;
+
+/* A number that only some cases report. */
+typedef struct {
+    const char *key;   /* in JSON; NULL ends a list */
+    const char *words; /* after the number, in a table */
+    double value;
+} bench_figure;
+
+typedef struct {
+    bench_timing timing;        /* the median run */
+    double rate, baseline_rate; /* active cells a second; NaN where there is no baseline */
+    size_t bytes;               /* that the work holds in the context's memory */
+    const char *method;         /* the sweep that ran, or NULL */
+    bench_figure figures[BENCH_MAX_FIGURES];
+    bool verified;
+} bench_result;
+
+/* Measures a case. TUFA_UNSUPPORTED means that this setting does not exist for it here. */
+typedef tufa_status (*bench_measure_fn)(bench_suite *suite, const bench_scene *scene, const void *data,
+                                        bench_setting setting, bench_result *result);
+
+typedef struct {
+    const char *name;
+    bench_measure_fn measure;
+    const void *data;           /* for `measure` */
+    int32_t cpu_edge, gpu_edge; /* of the boxes that published figures come from */
+    int bytes_per_cell;         /* the most that any setting needs for a cell of the box */
+
+    /* Besides the default, the settings worth knowing on the full box. One of all zeros ends the list. */
+    bench_setting extras[BENCH_MAX_EXTRAS];
+} bench_case;
+
+extern const bench_case bench_cases[];
+extern const int bench_case_count;
+
+/* "default", "one-step" or "outside". */
+const char *bench_variant_name(bench_variant variant);
+
+/* Whether the setting is what a user gets, in some precision. */
+bool bench_setting_is_plain(bench_setting setting);
+
+/* The edge of a case's generated geometries: the published one, or a quicker one that fits the memory. */
+int32_t bench_case_edge(const bench_case *what, tufa_context *context, bool published);
+
+/* The bytes a second, read plus written, of a copy too large for any cache. */
+tufa_status bench_copy_rate(bench_suite *suite, double *rate);
+
+#endif

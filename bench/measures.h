@@ -1,0 +1,28 @@
+/* The kinds of measurement that the table of cases is made of. Each is a bench_measure_fn. */
+#ifndef BENCH_MEASURES_H
+#define BENCH_MEASURES_H
+
+#include "bench.h"
+
+typedef struct {
+    bench_equation equation;
+    const tufa_stencil *shipped;
+    const tufa_stencil *outside; /* or NULL */
+    const void *params;          /* that make the stencil compute the equation */
+} bench_stencil;
+
+/* Steps a bench_stencil, beside the dense baseline. */
+tufa_status bench_measure_stencil(bench_suite *suite, const bench_scene *scene, const void *data,
+                                  bench_setting setting, bench_result *result);
+
+/* Builds the grid from a mask in the context's memory, and weighs it and a field on it. Takes no data. */
+tufa_status bench_measure_grid(bench_suite *suite, const bench_scene *scene, const void *data,
+                               bench_setting setting, bench_result *result);
+
+/* The bytes that one owner holds in the context's memory. */
+static inline size_t bench_bytes_held(tufa_context *context, tufa_owner owner)
+{
+    return tufa_memory_query(context, tufa_context_space(context)).by_owner[owner].in_use;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* From what a user asks for to the settings that each case runs in. */
+#ifndef BENCH_PLAN_H
+#define BENCH_PLAN_H
+
+#include "bench.h"
+
+enum {
+    BENCH_METHOD_COUNT = TUFA_METHOD_CHECKED + 1,
+    BENCH_MAX_SETTINGS = BENCH_PRECISION_COUNT * BENCH_VARIANT_COUNT * BENCH_METHOD_COUNT,
+};
+
+/* Sets, in which bit n stands for value n. An empty one selects the default. */
+typedef struct {
+    unsigned types, variants, methods;
+} bench_choice;
+
+/* Lists every combination that was chosen, and returns their number. If nothing was, that is the default
+ * setting, followed by the case's extras if they are wanted. */
+int bench_plan_settings(const bench_case *what, bench_choice choice, bool extras,
+                        bench_setting settings[BENCH_MAX_SETTINGS]);
+
+#endif

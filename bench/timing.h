@@ -1,0 +1,20 @@
+/* Timing any work that can be repeated. */
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include "bench.h"
+
+typedef struct {
+    tufa_status (*run)(void *state, int64_t steps); /* has finished the steps when it returns */
+    void *state;
+    int64_t steps;   /* in a timed run; 0 takes enough for the clock to measure well */
+    int64_t granule; /* and then a multiple of this */
+} bench_work;
+
+/* Warms the work up, and gives the median of several runs. */
+tufa_status bench_time(const bench_suite *suite, bench_work work, bench_timing *median);
+
+/* How many a second, given so many a step. */
+double bench_rate(bench_timing timing, double each_step);
+
+#endif

@@ -1,0 +1,371 @@
+/* tufa bench: reads the options, loads each geometry once, runs the cases on it and prints the results. */
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "geometry.h"
+#include "plan.h"
+
+enum {
+    NOT_GIVEN = -1,
+    BEREA_PORE = 0, /* the stored value of the pores in that rock's image */
+    MAX_LABEL = 64,
+};
+
+typedef struct {
+    char **case_names; /* none selects all */
+    int case_count;
+    const char *geometries; /* separated by commas */
+    geometry_options geometry;
+    bench_choice choice;
+    tufa_backend backend;
+    int64_t steps;
+    bool all, json;
+} bench_options;
+
+typedef struct {
+    const bench_options *options;
+    bench_suite suite;
+    tufa_context *host;
+    bench_scene scene;
+    char label[MAX_LABEL]; /* of the scene's geometry */
+    json_t *results;
+    bool verified;
+} bench_run;
+
+/* Copies the next item of a list, and moves past it and its comma. False at the end. */
+static bool scan_item(const char **list, char item[PATH_MAX])
+{
+    if (!*list)
+        return false;
+    const int length = strcspn(*list, ",");
+    snprintf(item, PATH_MAX, "%.*s", length, *list);
+    *list = (*list)[length] ? *list + length + 1 : NULL;
+    return true;
+}
+
+/* Parses each item of a list as an enumeration, and sets that bit. */
+static const char *parse_set(const char *text, option_parser parse, unsigned *set)
+{
+    for (char item[PATH_MAX]; scan_item(&text, item);) {
+        unsigned value;
+        const char *expected = parse(item, &value);
+        if (expected)
+            return expected;
+        *set |= 1U << value;
+    }
+    return NULL;
+}
+
+static const char *parse_variant(const char *text, void *target)
+{
+    for (bench_variant variant = 0; variant < BENCH_VARIANT_COUNT; variant++)
+        if (strcmp(text, bench_variant_name(variant)) == 0) {
+            *(bench_variant *)target = variant;
+            return NULL;
+        }
+    return "default, one-step or outside";
+}
+
+static const char *parse_precisions(const char *text, void *target)
+{
+    return parse_set(text, parse_precision, target);
+}
+
+static const char *parse_variants(const char *text, void *target)
+{
+    return parse_set(text, parse_variant, target);
+}
+
+static const char *parse_methods(const char *text, void *target)
+{
+    if (strcmp(text, "all") != 0)
+        return parse_set(text, parse_method, target);
+    *(unsigned *)target |= ((1U << BENCH_METHOD_COUNT) - 1) & ~(1U << TUFA_METHOD_CHECKED);
+    return NULL;
+}
+
+static void check_case_name(const char *name)
+{
+    char known[1024] = "";
+    for (int i = 0; i < bench_case_count; i++) {
+        if (strcmp(name, bench_cases[i].name) == 0)
+            return;
+        const size_t length = strlen(known);
+        snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", bench_cases[i].name);
+    }
+    fail(EXIT_BAD_INPUT, "there is no case '%s'; the cases are %s", name, known);
+}
+
+static void parse_bench_options(int argc, char **argv, bench_options *options)
+{
+    *options = (bench_options){.geometry = GEOMETRY_DEFAULTS, .steps = NOT_GIVEN};
+    bench_choice *choice = &options->choice;
+    const option_spec table[] = {
+        {"all", NULL, "use the sizes of the published figures", parse_flag, &options->all},
+        {"geometry", "LIST", "full, ball, shell, pack, berea or files", parse_text, &options->geometries},
+        {"size", "N|X,Y[,Z]", "the extents of generated geometries", parse_extents, &options->geometry.size},
+        PHASE_OPTION(&options->geometry),
+        VOLUME_OPTIONS(&options->geometry),
+        {"precision", "LIST", "f32 or f64", parse_precisions, &choice->types},
+        {"variant", "LIST", "default, one-step (a call) or outside (the library)", parse_variants,
+         &choice->variants},
+        {"method", "LIST|all", "force sweeps: auto, fused, one-step, index-tile, whole-block, checked",
+         parse_methods, &choice->methods},
+        {"steps", "N", "the steps in a timed run (default: chosen by time)", parse_count, &options->steps},
+        BACKEND_OPTION(&options->backend),
+        JSON_OPTION(&options->json),
+    };
+    const command_spec command = {
+        .usage = "bench [CASE...] [OPTION...]",
+        .summary = "Checks and times heat, gray-scott and grid, beside the copy rate and a dense loop.\n"
+                   "Rates count active cells. A LIST is separated by commas. The berea sandstone is\n"
+                   "berea.tif, in $TUFA_DATA or its volumes folder.",
+        .options = table,
+        .option_count = COUNT_OF(table),
+        .max_operands = argc,
+    };
+    const int first_operand = parse_command_line(&command, argc, argv);
+    options->case_names = argv + first_operand;
+    options->case_count = argc - first_operand;
+    for (int i = 0; i < options->case_count; i++)
+        check_case_name(options->case_names[i]);
+    if (options->steps == 0)
+        fail(EXIT_BAD_INPUT, "--steps must be at least 1");
+}
+
+static bool is_selected(const bench_options *options, const bench_case *what)
+{
+    for (int i = 0; i < options->case_count; i++)
+        if (strcmp(options->case_names[i], what->name) == 0)
+            return true;
+    return options->case_count == 0;
+}
+
+/* The path of the sandstone's image, or NULL. */
+static const char *find_berea(void)
+{
+    static const char *const places[] = {"berea.tif", "volumes/berea.tif"};
+    static char path[PATH_MAX];
+    const char *folder = getenv("TUFA_DATA");
+    for (int i = 0; folder && i < COUNT_OF(places); i++) {
+        snprintf(path, sizeof path, "%s/%s", folder, places[i]);
+        if (access(path, R_OK) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+static const char *geometry_list(const bench_options *options)
+{
+    if (options->geometries)
+        return options->geometries;
+    return !options->geometry.size.dims && find_berea() ? "full,ball,shell,pack,berea"
+                                                        : "full,ball,shell,pack";
+}
+
+/* --size serves generated geometries and the other options serve files, so one list can hold both. */
+static geometry_options describe_geometry(const bench_run *run, const char *name, const bench_case *what)
+{
+    geometry_options geometry = run->options->geometry;
+    if (find_geometry(name) != TUFA_GEOMETRY_COUNT) {
+        const int32_t edge = bench_case_edge(what, run->suite.context, run->options->all);
+        const extents size = geometry.size.dims ? geometry.size : (extents){3, {edge, edge, edge}};
+        geometry = GEOMETRY_DEFAULTS;
+        geometry.source = name;
+        geometry.size = size;
+        return geometry;
+    }
+    geometry.source = name;
+    geometry.size = (extents){0};
+    if (strcmp(name, "berea") == 0) {
+        geometry.source = find_berea();
+        geometry.phase = (phase_list){1, {{BEREA_PORE, BEREA_PORE}}};
+        if (!geometry.source)
+            fail(EXIT_BAD_INPUT, "berea.tif is not in $TUFA_DATA; give its path, with --phase %d",
+                 BEREA_PORE);
+    }
+    return geometry;
+}
+
+static void drop_scene(bench_scene *scene)
+{
+    tufa_grid_destroy(scene->grid);
+    tufa_volume_destroy(scene->mask);
+    *scene = (bench_scene){0};
+}
+
+/* Loads the geometry, unless the last case used it at the same size. */
+static void prepare_scene(bench_run *run, const char *name, const bench_case *what)
+{
+    bench_scene *scene = &run->scene;
+    const geometry_options geometry = describe_geometry(run, name, what);
+    if (scene->mask && (!geometry.size.dims || geometry.size.size[0] == scene->mask->array.box.hi[0]))
+        return;
+
+    drop_scene(scene);
+    scene->mask = load_mask(run->host, &geometry);
+    scene->active = count_active(scene->mask);
+    if (scene->active == 0)
+        fail(EXIT_BAD_INPUT, "%s has no active cell at this size", name);
+    const tufa_geometry kind = find_geometry(name);
+    for (int axis = 0; axis < scene->mask->dims; axis++)
+        scene->periodic[axis] = kind == TUFA_GEOMETRY_FULL || kind == TUFA_GEOMETRY_PACK;
+    scene->grid = build_grid(run->suite.context, scene->mask, scene->periodic);
+
+    const char *file = basename(name);
+    snprintf(run->label, sizeof run->label, "%.*s", (int)strcspn(file, "."), file);
+}
+
+/* Only what a user gets is called "default", so a forced method shows in the name. */
+static void name_variant(bench_setting setting, char name[MAX_LABEL])
+{
+    const char *variant = bench_variant_name(setting.variant), *method = tufa_method_name(setting.method);
+    if (setting.method == TUFA_METHOD_AUTO)
+        snprintf(name, MAX_LABEL, "%s", variant);
+    else if (setting.variant == BENCH_DEFAULT)
+        snprintf(name, MAX_LABEL, "forced-%s", method);
+    else
+        snprintf(name, MAX_LABEL, "%s,forced-%s", variant, method);
+}
+
+static json_t *result_to_json(const bench_run *run, const bench_case *what, tufa_type type,
+                              const char *variant, const bench_result *result)
+{
+    const int32_t *size = run->scene.mask->array.box.hi;
+    json_t *label = json_string(run->label); /* NULL for a file name that is not UTF-8 */
+    json_t *row = json_object();
+    json_object_set_new(row, "case", json_string(what->name));
+    json_object_set_new(row, "geometry", label ? label : json_string("file"));
+    json_object_set_new(row, "size", json_integer(size[0]));
+    json_object_set_new(row, "shape", json_pack("[iii]", size[0], size[1], size[2]));
+    json_object_set_new(row, "active_cells", json_integer(run->scene.active));
+    json_object_set_new(row, "precision", json_string(tufa_type_name(type)));
+    json_object_set_new(row, "variant", json_string(variant));
+    json_object_set_new(row, "method", result->method ? json_string(result->method) : json_null());
+    json_object_set_new(row, "rate", number_to_json(result->rate));
+    json_object_set_new(row, "baseline_rate", number_to_json(result->baseline_rate));
+    json_object_set_new(row, "error", json_null());
+    json_object_set_new(row, "steps", json_integer(result->timing.steps));
+    json_object_set_new(row, "seconds", number_to_json(result->timing.seconds));
+    json_object_set_new(row, "bytes", json_integer(result->bytes));
+    json_object_set_new(row, "verified", json_boolean(result->verified));
+    for (int i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
+        json_object_set_new(row, result->figures[i].key, number_to_json(result->figures[i].value));
+    return row;
+}
+
+static void print_heading(const bench_run *run, double copy_gb_s)
+{
+    printf("%s; copies %.1f GB/s, read plus written\n\n", tufa_context_device_name(run->suite.context),
+           copy_gb_s);
+    printf("%-10s %-8s %-11s %-4s %-18s %9s %7s %-5s %s\n", "case", "geometry", "size", "type", "variant",
+           "G cells/s", "MB", "check", "notes");
+}
+
+static void print_result(const bench_run *run, const bench_case *what, tufa_type type, const char *variant,
+                         const bench_result *result)
+{
+    const tufa_volume *mask = run->scene.mask;
+    char size[MAX_LABEL];
+    for (int axis = 0, length = 0; axis < mask->dims; axis++)
+        length +=
+            snprintf(size + length, sizeof size - length, axis ? "x%d" : "%d", mask->array.box.hi[axis]);
+    printf("%-10s %-8s %-11s %-4s %-18s %9.2f %7.1f %-5s ", what->name, run->label, size,
+           tufa_type_name(type), variant, result->rate / 1e9, result->bytes / 1e6,
+           result->verified ? "ok" : "WRONG");
+
+    if (result->method)
+        printf("%s, ", result->method);
+    if (isnan(result->baseline_rate))
+        printf("%.2f ms", result->timing.seconds * 1e3);
+    else
+        printf("%.2f x dense (%.2f)", result->rate / result->baseline_rate, result->baseline_rate / 1e9);
+    for (int i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
+        printf(", %.4g %s", result->figures[i].value, result->figures[i].words);
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void check_suite(const bench_suite *suite, tufa_status status)
+{
+    if (status != TUFA_OK && suite->failure)
+        fail(EXIT_RUN_FAILED, "%s", suite->failure);
+    check(suite->context, status);
+}
+
+static void run_setting(bench_run *run, const bench_case *what, bench_setting setting)
+{
+    bench_suite *suite = &run->suite;
+    char variant[MAX_LABEL];
+    name_variant(setting, variant);
+
+    bench_result result = {0};
+    suite->failure = NULL;
+    const tufa_status status = what->measure(suite, &run->scene, what->data, setting, &result);
+    if (status == TUFA_UNSUPPORTED && !bench_setting_is_plain(setting)) {
+        say("skipped %s on %s, %s: %s", what->name, run->label, variant,
+            suite->failure ? suite->failure : tufa_context_error(suite->context));
+        return;
+    }
+    check_suite(suite, status);
+
+    json_array_append_new(run->results, result_to_json(run, what, setting.type, variant, &result));
+    if (!run->options->json)
+        print_result(run, what, setting.type, variant, &result);
+    run->verified = run->verified && result.verified;
+}
+
+static void run_geometry(bench_run *run, const char *name)
+{
+    const bench_options *options = run->options;
+    const bool extras = find_geometry(name) == TUFA_GEOMETRY_FULL && (options->all || !options->geometries);
+    for (const bench_case *what = bench_cases; what < bench_cases + bench_case_count; what++) {
+        if (!is_selected(options, what))
+            continue;
+        prepare_scene(run, name, what);
+        bench_setting settings[BENCH_MAX_SETTINGS];
+        const int count = bench_plan_settings(what, options->choice, extras, settings);
+        for (int i = 0; i < count; i++)
+            run_setting(run, what, settings[i]);
+    }
+    drop_scene(&run->scene);
+}
+
+int command_bench(int argc, char **argv)
+{
+    bench_options options;
+    parse_bench_options(argc, argv, &options);
+    tufa_context *context = open_context(options.backend, INFINITY);
+    bench_run run = {
+        .options = &options,
+        .suite = {.context = context, .steps = options.steps == NOT_GIVEN ? 0 : options.steps},
+        .host = open_host_context(),
+        .results = json_array(),
+        .verified = true,
+    };
+
+    double copy_rate = NAN;
+    check_suite(&run.suite, bench_copy_rate(&run.suite, &copy_rate));
+    if (!options.json)
+        print_heading(&run, copy_rate / 1e9);
+    const char *geometries = geometry_list(&options);
+    for (char name[PATH_MAX]; scan_item(&geometries, name);)
+        run_geometry(&run, name);
+    if (json_array_size(run.results) == 0)
+        fail(EXIT_BAD_INPUT, "none of these settings can run here");
+
+    if (options.json)
+        print_json(json_pack("{ss so sO}", "device", tufa_context_device_name(context), "copy_gb_s",
+                             number_to_json(copy_rate / 1e9), "results", run.results));
+    json_decref(run.results);
+    tufa_context_destroy(run.host);
+    tufa_context_destroy(context);
+    if (!run.verified)
+        fail(EXIT_RUN_FAILED, "a result differs from the plain dense loop's");
+    return EXIT_ANSWERED;
+}
