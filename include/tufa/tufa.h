@@ -2,10 +2,12 @@
 #ifndef TUFA_H
 #define TUFA_H
 
+#include <tufa/census.h>
 #include <tufa/context.h>
 #include <tufa/field.h>
 #include <tufa/grid.h>
 #include <tufa/memory.h>
+#include <tufa/save.h>
 #include <tufa/stencil.h>
 #include <tufa/stencils/gray_scott.h>
 #include <tufa/stencils/heat.h>

@@ -22,7 +22,7 @@ typedef struct {
     double lo, hi;
 } tufa_range;
 
-/* Lengths are in cells, and n is the shortest edge of the box. */
+/* Lengths are in cells, and n is the shortest edge of the box. Where n is below 32, 16 becomes n / 4. */
 typedef enum {
     TUFA_GEOMETRY_FULL,  /* every cell */
     TUFA_GEOMETRY_BALL,  /* a central ball of radius 0.48 n */

@@ -1,0 +1,46 @@
+/* Fields and volumes to files. Each file appears whole or not at all. */
+#ifndef TUFA_SAVE_H
+#define TUFA_SAVE_H
+
+#include <tufa/field.h>
+#include <tufa/volume.h>
+
+TUFA_BEGIN_DECLS
+
+enum {
+    TUFA_MIDDLE_LAYER = INT32_MIN,
+    TUFA_MAX_PICTURE_EDGE = 1000000,
+    TUFA_MAX_PICTURE_PIXELS = 1 << 30,
+};
+
+/* A picture shows one layer as an image viewer shows a page: of the other two axes, the first runs to the
+ * right and the second down. Values go from dark blue through red to yellow, evenly in lightness. Inactive
+ * cells are grey; NaN and infinity are green. Start from tufa_slice_defaults. */
+typedef struct {
+    int axis;      /* normal to the picture; by default 2, for z */
+    int32_t layer; /* the coordinate along that axis; by default TUFA_MIDDLE_LAYER */
+    int component;
+    tufa_range range; /* the ends of the colour map; by default both 0, for the layer's own range */
+    int zoom;         /* pixels along a cell's edge; by default 0, for as many as fit 800 pixels, or 1 */
+} tufa_slice;
+
+/* The slice that passing NULL to the functions below selects. */
+tufa_slice tufa_slice_defaults(void);
+
+/* Writes a PNG of one layer; only that layer leaves the device. Unless `drawn` is NULL, it receives the
+ * slice with the layer, range and zoom that were used. */
+tufa_status tufa_field_save_png(const tufa_field *field, const char *path, const tufa_slice *slice,
+                                tufa_slice *drawn);
+
+/* The same for a volume. Its inactive cells are those that hold NaN, as in a saved field, and those where
+ * `mask` is false. The mask is a boolean volume of the same extents, or NULL. */
+tufa_status tufa_volume_save_png(const tufa_volume *volume, const tufa_volume *mask, const char *path,
+                                 const tufa_slice *slice, tufa_slice *drawn);
+
+/* Writes the grid's box as a NumPy array, indexed [z, y, x], [y, x] or [x]. A field of several components
+ * is always [f, z, y, x]. Inactive cells are NaN, or 0 in an integer field. */
+tufa_status tufa_field_save_npy(const tufa_field *field, const char *path);
+
+TUFA_END_DECLS
+
+#endif
