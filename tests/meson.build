@@ -3,8 +3,34 @@ if not criterion.found()
   subdir_done()
 endif
 
-test_sources = files('support.c')
-test_args = []
+test_sources = files(
+  'support.c',
+  'scene.c',
+  'core/context.c',
+  'core/pool.c',
+  'grid/build.c',
+  'stencils/mix_integer.c',
+  'stencils/mix_real.c',
+  'stencils/not_for_the_gpu.c',
+  'stencils/saboteur.c',
+  'stencils/tuned.c',
+  'stencils/unembedded_header.c',
+  'stencils/unembedded_macro.c',
+  'sweep/boundaries.c',
+  'sweep/compile.c',
+  'sweep/input.c',
+  'sweep/methods.c',
+  'sweep/models.c',
+  'sweep/plain_function.c',
+  'sweep/problem.c',
+  'sweep/random.c',
+  'sweep/reference.c',
+  'sweep/rig.c',
+  'sweep/sanitize.c',
+  'sweep/stops.c',
+  'sweep/trial.c',
+)
+test_args = ['-DTUNED_GAIN=3']
 test_dependencies = [tufa_dep, criterion]
 test_depends = []
 

@@ -67,6 +67,14 @@ void *test_allocate(int64_t count, size_t size)
     return memory;
 }
 
+void *copy_to_context(tufa_context *context, const void *memory, size_t bytes)
+{
+    void *copy = NULL;
+    ASSERT_OK(context, tufa_memory_allocate(context, tufa_context_space(context), bytes, &copy));
+    ASSERT_OK(context, tufa_memory_copy(context, copy, memory, bytes));
+    return copy;
+}
+
 /* SplitMix64, for which neighbouring seeds give unrelated streams. */
 uint64_t random_bits(uint64_t *state)
 {

@@ -46,6 +46,9 @@ tufa_context *test_context_with(tufa_context_options options);
 /* Zeroed host memory, for free(). Never NULL. */
 void *test_allocate(int64_t count, size_t size);
 
+/* A copy of host memory in the context's own space. It lasts as long as the context. */
+void *copy_to_context(tufa_context *context, const void *memory, size_t bytes);
+
 /* Advances a seeded generator, and returns 64 bits or a number in [0, 1). */
 uint64_t random_bits(uint64_t *state);
 double random_fraction(uint64_t *state);

@@ -1,0 +1,37 @@
+/* Stencils that misbehave on purpose, or that lean on the preprocessor. */
+#ifndef TESTS_STENCILS_ODD_H
+#define TESTS_STENCILS_ODD_H
+
+#include <tufa/embed.h>
+#include <tufa/stencil.h>
+
+TUFA_EMBED(__FILE__)
+
+typedef enum {
+    BEHAVE,
+    READ_TOO_FAR,
+    READ_DIAGONAL,
+    READ_NO_SUCH_COMPONENT,
+    READ_NO_SUCH_COEFFICIENT,
+    FEED_NO_SUCH_REDUCTION,
+    WRITE_NOTHING,
+    WRITE_NAN,
+    WRITE_INFINITY,
+} misdeed;
+
+typedef struct {
+    misdeed misdeed;
+    int64_t step;
+    int32_t cell[3];
+} saboteur_params;
+
+/* Adds 1 to both components and sums the first, but commits a misdeed in one cell at one step. */
+extern const tufa_stencil saboteur;
+
+/* From (a, b, c) it makes (a b + c with two roundings, the same with one, TUNED_GAIN sqrt(a)). */
+extern const tufa_stencil tuned;
+
+/* These run on the CPU, but the GPU compiler must refuse them. The first writes its own line number. */
+extern const tufa_stencil not_for_the_gpu, with_unembedded_header, with_unembedded_macro;
+
+#endif

@@ -1,0 +1,2 @@
+/* A header that forgets to embed itself. */
+#define FORGOTTEN_VALUE 2
