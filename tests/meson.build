@@ -9,6 +9,12 @@ test_sources = files(
   'core/context.c',
   'core/pool.c',
   'grid/build.c',
+  'grid/dense_accessor.c',
+  'grid/field.c',
+  'grid/host_loops.c',
+  'grid/neighbors.c',
+  'grid/sparse_accessor.c',
+  'stencils/climb.c',
   'stencils/mix_integer.c',
   'stencils/mix_real.c',
   'stencils/not_for_the_gpu.c',
@@ -19,6 +25,7 @@ test_sources = files(
   'sweep/boundaries.c',
   'sweep/compile.c',
   'sweep/input.c',
+  'sweep/large.c',
   'sweep/methods.c',
   'sweep/models.c',
   'sweep/plain_function.c',
@@ -33,6 +40,17 @@ test_sources = files(
 test_args = ['-DTUNED_GAIN=3']
 test_dependencies = [tufa_dep, criterion]
 test_depends = []
+
+if get_variable('have_cuda', false)
+  test_sources += custom_target(
+    input: 'grid/device_loops.cu',
+    output: 'device_loops.o',
+    depfile: 'device_loops.d',
+    command: [nvcc, '-I', meson.project_source_root() / 'include',
+              '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+  test_args += '-DTESTS_HAVE_CUDA'
+  test_dependencies += cuda_runtime
+endif
 
 subdir('io')
 subdir('cli')

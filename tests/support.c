@@ -34,6 +34,14 @@ void skip_without_cuda(const char *reason)
     cr_skip_test("%s", reason);
 }
 
+void skip_without_memory(tufa_context *context, int gibibytes)
+{
+    if (tufa_memory_query(context, tufa_context_space(context)).available >> 30 >= (size_t)gibibytes)
+        return;
+    tufa_context_destroy(context);
+    cr_skip_test("this needs %d GiB of memory", gibibytes);
+}
+
 tufa_context *test_context(tufa_backend backend)
 {
     return test_context_with((tufa_context_options){.backend = backend});

@@ -39,6 +39,9 @@ void assert_status(const tufa_context *context, tufa_status actual, tufa_status 
 /* Skips the test for want of a GPU or the CUDA toolkit, or fails it if TUFA_REQUIRE_GPU is set. */
 void skip_without_cuda(const char *reason);
 
+/* Skips the test unless the context can still allocate this much. */
+void skip_without_memory(tufa_context *context, int gibibytes);
+
 /* A context for the test to destroy. Asking for CUDA without a GPU calls skip_without_cuda. */
 tufa_context *test_context(tufa_backend backend);
 tufa_context *test_context_with(tufa_context_options options);

@@ -1,4 +1,4 @@
-/* Stencils that misbehave on purpose, or that lean on the preprocessor. */
+/* Stencils that each serve a few tests. */
 #ifndef TESTS_STENCILS_ODD_H
 #define TESTS_STENCILS_ODD_H
 
@@ -30,6 +30,9 @@ extern const tufa_stencil saboteur;
 
 /* From (a, b, c) it makes (a b + c with two roundings, the same with one, TUNED_GAIN sqrt(a)). */
 extern const tufa_stencil tuned;
+
+/* Each uint8 becomes 1 more than the one below it along z, and their total is reduced. */
+extern const tufa_stencil climb;
 
 /* These run on the CPU, but the GPU compiler must refuse them. The first writes its own line number. */
 extern const tufa_stencil not_for_the_gpu, with_unembedded_header, with_unembedded_macro;
