@@ -168,6 +168,21 @@ static const char *geometry_list(const bench_options *options)
                                                         : "full,ball,shell,pack";
 }
 
+/* Finds a misspelt name now, rather than after the geometries before it have run. */
+static void check_geometry_names(const char *list)
+{
+    for (char name[PATH_MAX]; scan_item(&list, name);) {
+        if (strcmp(name, "berea") == 0) {
+            if (!find_berea())
+                fail(EXIT_BAD_INPUT, "berea.tif is not in $TUFA_DATA; give its path, with --phase %d",
+                     BEREA_PORE);
+        } else if (find_geometry(name) == TUFA_GEOMETRY_COUNT && access(name, R_OK) != 0) {
+            fail(EXIT_BAD_INPUT, "'%s' is neither a readable file nor full, ball, shell, pack or berea",
+                 name);
+        }
+    }
+}
+
 /* --size serves generated geometries and the other options serve files, so one list can hold both. */
 static geometry_options describe_geometry(const bench_run *run, const char *name, const bench_case *what)
 {
@@ -185,9 +200,6 @@ static geometry_options describe_geometry(const bench_run *run, const char *name
     if (strcmp(name, "berea") == 0) {
         geometry.source = find_berea();
         geometry.phase = (phase_list){1, {{BEREA_PORE, BEREA_PORE}}};
-        if (!geometry.source)
-            fail(EXIT_BAD_INPUT, "berea.tif is not in $TUFA_DATA; give its path, with --phase %d",
-                 BEREA_PORE);
     }
     return geometry;
 }
@@ -208,11 +220,11 @@ static void prepare_scene(bench_run *run, const char *name, const bench_case *wh
         return;
 
     drop_scene(scene);
-    scene->mask = load_mask(run->host, &geometry);
+    const tufa_geometry kind = find_geometry(name);
+    scene->mask = (kind == TUFA_GEOMETRY_COUNT ? load_mask : load_volume)(run->host, &geometry);
     scene->active = count_active(scene->mask);
     if (scene->active == 0)
         fail(EXIT_BAD_INPUT, "%s has no active cell at this size", name);
-    const tufa_geometry kind = find_geometry(name);
     for (int axis = 0; axis < scene->mask->dims; axis++)
         scene->periodic[axis] = kind == TUFA_GEOMETRY_FULL || kind == TUFA_GEOMETRY_PACK;
     scene->grid = build_grid(run->suite.context, scene->mask, scene->periodic);
@@ -236,13 +248,13 @@ static void name_variant(bench_setting setting, char name[MAX_LABEL])
 static json_t *result_to_json(const bench_run *run, const bench_case *what, tufa_type type,
                               const char *variant, const bench_result *result)
 {
-    const int32_t *size = run->scene.mask->array.box.hi;
+    const tufa_box *box = &run->scene.mask->array.box;
     json_t *label = json_string(run->label); /* NULL for a file name that is not UTF-8 */
     json_t *row = json_object();
     json_object_set_new(row, "case", json_string(what->name));
     json_object_set_new(row, "geometry", label ? label : json_string("file"));
-    json_object_set_new(row, "size", json_integer(size[0]));
-    json_object_set_new(row, "shape", json_pack("[iii]", size[0], size[1], size[2]));
+    json_object_set_new(row, "size", json_integer(tufa_box_extent(box, 0)));
+    json_object_set_new(row, "shape", shape_to_json(box));
     json_object_set_new(row, "active_cells", json_integer(run->scene.active));
     json_object_set_new(row, "precision", json_string(tufa_type_name(type)));
     json_object_set_new(row, "variant", json_string(variant));
@@ -263,19 +275,15 @@ static void print_heading(const bench_run *run, double copy_gb_s)
 {
     printf("%s; copies %.1f GB/s, read plus written\n\n", tufa_context_device_name(run->suite.context),
            copy_gb_s);
-    printf("%-10s %-8s %-11s %-4s %-18s %9s %7s %-5s %s\n", "case", "geometry", "size", "type", "variant",
+    printf("%-10s %-8s %-15s %-4s %-18s %9s %7s %-5s %s\n", "case", "geometry", "size", "type", "variant",
            "G cells/s", "MB", "check", "notes");
 }
 
 static void print_result(const bench_run *run, const bench_case *what, tufa_type type, const char *variant,
                          const bench_result *result)
 {
-    const tufa_volume *mask = run->scene.mask;
-    char size[MAX_LABEL];
-    for (int axis = 0, length = 0; axis < mask->dims; axis++)
-        length +=
-            snprintf(size + length, sizeof size - length, axis ? "x%d" : "%d", mask->array.box.hi[axis]);
-    printf("%-10s %-8s %-11s %-4s %-18s %9.2f %7.1f %-5s ", what->name, run->label, size,
+    const shape_text size = describe_shape(run->scene.mask);
+    printf("%-10s %-8s %-15s %-4s %-18s %9.2f %7.1f %-5s ", what->name, run->label, size.text,
            tufa_type_name(type), variant, result->rate / 1e9, result->bytes / 1e6,
            result->verified ? "ok" : "WRONG");
 
@@ -340,6 +348,9 @@ int command_bench(int argc, char **argv)
 {
     bench_options options;
     parse_bench_options(argc, argv, &options);
+    const char *geometries = geometry_list(&options);
+    check_geometry_names(geometries);
+
     tufa_context *context = open_context(options.backend, INFINITY);
     bench_run run = {
         .options = &options,
@@ -353,7 +364,6 @@ int command_bench(int argc, char **argv)
     check_suite(&run.suite, bench_copy_rate(&run.suite, &copy_rate));
     if (!options.json)
         print_heading(&run, copy_rate / 1e9);
-    const char *geometries = geometry_list(&options);
     for (char name[PATH_MAX]; scan_item(&geometries, name);)
         run_geometry(&run, name);
     if (json_array_size(run.results) == 0)

@@ -1,0 +1,117 @@
+/* What tufa bench reports, on sizes too small for its times to mean anything. */
+#include <string.h>
+
+#include "shell.h"
+
+typedef struct {
+    const char *name, *geometry, *precision, *variant;
+} row_name;
+
+static const char *text_of(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    cr_assert_not_null(text, "\"%s\" is not a string", key);
+    return text;
+}
+
+static double positive_number_of(const json_t *object, const char *key)
+{
+    const double number = json_number_value(json_object_get(object, key));
+    cr_assert_gt(number, 0, "\"%s\" is not a positive number", key);
+    return number;
+}
+
+static void assert_row(const json_t *row, row_name expected, const char *shape)
+{
+    cr_assert_str_eq(text_of(row, "case"), expected.name);
+    cr_assert_str_eq(text_of(row, "geometry"), expected.geometry);
+    cr_assert_str_eq(text_of(row, "precision"), expected.precision);
+    cr_assert_str_eq(text_of(row, "variant"), expected.variant);
+    assert_json(json_object_get(row, "shape"), shape);
+    cr_assert(json_equal(json_object_get(row, "size"), json_array_get(json_object_get(row, "shape"), 0)));
+    assert_json(json_object_get(row, "verified"), "true");
+    assert_json(json_object_get(row, "error"), "null");
+    positive_number_of(row, "bytes");
+
+    const double updates = positive_number_of(row, "active_cells") * positive_number_of(row, "steps");
+    cr_assert_float_eq(positive_number_of(row, "rate") * positive_number_of(row, "seconds") / updates, 1,
+                       1e-9);
+    if (strcmp(expected.name, "grid") == 0) {
+        assert_json(json_object_get(row, "baseline_rate"), "null");
+        positive_number_of(row, "topology_bytes_per_block");
+        cr_assert_geq(positive_number_of(row, "field_overhead"), 1);
+    } else {
+        positive_number_of(row, "baseline_rate");
+        cr_assert_str_neq(text_of(row, "method"), "auto");
+    }
+}
+
+/* Runs the command, and expects exactly these rows. */
+static void assert_report(tufa_backend backend, const char *arguments, const char *shape,
+                          const row_name *rows, int count)
+{
+    tufa_context_destroy(test_context(backend)); /* skips the test without a GPU */
+    const outcome ran = tufa_succeeds("bench %s --steps 2 --json --backend %s", arguments,
+                                      backend == TUFA_BACKEND_CPU ? "cpu" : "cuda");
+    json_t *report = parse_output(&ran);
+    text_of(report, "device");
+    positive_number_of(report, "copy_gb_s");
+    const json_t *results = json_object_get(report, "results");
+    cr_assert_eq(json_array_size(results), (size_t)count, "%s", ran.out);
+    for (int i = 0; i < count; i++)
+        assert_row(json_array_get(results, i), rows[i], shape);
+    json_decref(report);
+}
+
+BACKEND_TEST(bench, all_adds_the_variants_on_the_full_box)
+{
+    const row_name rows[] = {
+        {"heat", "full", "f32", "default"},       {"heat", "full", "f32", "outside"},
+        {"heat", "full", "f32", "one-step"},      {"heat", "full", "f64", "default"},
+        {"gray-scott", "full", "f32", "default"}, {"gray-scott", "full", "f32", "one-step"},
+        {"gray-scott", "full", "f64", "default"}, {"grid", "full", "f32", "default"},
+        {"heat", "ball", "f32", "default"},       {"gray-scott", "ball", "f32", "default"},
+        {"grid", "ball", "f32", "default"},
+    };
+    assert_report(backend, "--all --geometry full,ball --size 21,10,16", "[21, 10, 16]", rows,
+                  COUNT_OF(rows));
+}
+
+BACKEND_TEST(bench, forces_methods_on_a_plane_that_is_checked_in_windows)
+{
+    const row_name rows[] = {
+        {"heat", "pack", "f64", "default"},
+        {"heat", "pack", "f64", "forced-one-step"},
+    };
+    assert_report(backend, "heat --geometry pack --size 701,390 --precision f64 --method auto,one-step",
+                  "[701, 390, 1]", rows, COUNT_OF(rows));
+}
+
+Test(bench, names_a_file_by_its_stem_and_skips_what_cannot_run)
+{
+    uint8_t labels[5 * 6 * 7];
+    uint64_t seed = 1;
+    for (int i = 0; i < COUNT_OF(labels); i++)
+        labels[i] = random_bits(&seed) % 3;
+    write_npy(scratch_path("rock.npy").text, "{'descr': '|u1', 'fortran_order': False, 'shape': (5, 6, 7)}",
+              labels, sizeof labels);
+
+    const row_name rows[] = {{"gray-scott", "rock", "f32", "default"}};
+    assert_report(TUFA_BACKEND_CPU, "gray-scott --geometry ./rock.npy --phase 1:2 --variant default,outside",
+                  "[7, 6, 5]", rows, COUNT_OF(rows));
+}
+
+Test(bench, prints_a_table_for_people)
+{
+    const outcome ran = tufa_succeeds("bench heat --geometry shell --size 40 --steps 1 --backend cpu");
+    cr_assert(strstr(ran.out, "GB/s") && strstr(ran.out, "40 x 40 x 40") && strstr(ran.out, " ok "), "%s",
+              ran.out);
+}
+
+Test(bench, refuses_bad_usage)
+{
+    tufa_exits(2, "heat, gray-scott, grid", "bench haet");
+    tufa_exits(2, "'bal'", "bench --geometry full,bal");
+    tufa_exits(2, "one-step or outside", "bench --variant default,inside");
+    tufa_exits(2, "at least 1", "bench --steps 0");
+}
