@@ -31,6 +31,9 @@ void check(const tufa_context *context, tufa_status status);
 /* Fails now if the file could not be written later. NULL passes. */
 void check_writable(const char *path);
 
+/* Fails if both names are given and lead to one file, so that an output never replaces an input. */
+void check_distinct(const char *output, const char *other);
+
 /* A CPU context, for reading and generating volumes before the back end is chosen. */
 tufa_context *open_host_context(void);
 

@@ -2,6 +2,8 @@
 #ifndef TOOLS_GEOMETRY_H
 #define TOOLS_GEOMETRY_H
 
+#include <jansson.h>
+
 #include "options.h"
 
 typedef struct {
@@ -34,11 +36,23 @@ tufa_volume *select_phase(const tufa_volume *volume, const geometry_options *opt
 /* load_volume, then select_phase. */
 tufa_volume *load_mask(tufa_context *context, const geometry_options *options);
 
-/* The number of true cells. */
+/* The number of true cells, in all or within a part of the mask's box. */
 int64_t count_active(const tufa_volume *mask);
+int64_t count_active_in(const tufa_volume *mask, const tufa_box *box);
 
 /* The grid of a mask's true cells, with the mask's box and dimensions. The mask may be another context's. */
 tufa_grid *build_grid(tufa_context *context, const tufa_volume *mask, const bool periodic[3]);
+
+typedef struct {
+    char text[48];
+} shape_text;
+
+/* "400 x 300", or the like. */
+shape_text describe_shape(const tufa_volume *volume);
+
+/* [x, y, z]; a voxel size that is unknown is null. */
+json_t *shape_to_json(const tufa_box *box);
+json_t *voxel_to_json(const double voxel[3]);
 
 const char *parse_phase(const char *text, void *target); /* phase_list */
 const char *parse_crop(const char *text, void *target);  /* tufa_box */

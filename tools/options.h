@@ -4,6 +4,11 @@
 
 #include <tufa/tufa.h>
 
+enum {
+    ALL_AXES = 3,
+    MAX_REPEATS = 32,
+};
+
 /* Stores an option's value in `target`. Returns NULL, or what it expected instead, such as "f32 or f64". */
 typedef const char *(*option_parser)(const char *text, void *target);
 
@@ -36,18 +41,15 @@ typedef struct {
 /* The values of an option that may be repeated. */
 typedef struct {
     int count;
-    const char *items[32];
+    const char *items[MAX_REPEATS];
 } text_list;
-
-enum {
-    ALL_AXES = 3
-};
 
 /* Parsers, each with the type of its target. */
 const char *parse_flag(const char *text, void *target);      /* bool */
 const char *parse_text(const char *text, void *target);      /* const char * */
 const char *parse_repeated(const char *text, void *target);  /* text_list */
 const char *parse_count(const char *text, void *target);     /* int64_t, from 0 up */
+const char *parse_index(const char *text, void *target);     /* int, from 0 up */
 const char *parse_extents(const char *text, void *target);   /* extents: N for a cube, or X,Y[,Z] */
 const char *parse_axis(const char *text, void *target);      /* int: 0, 1, 2 or ALL_AXES */
 const char *parse_periodic(const char *text, void *target);  /* bool[3] */
@@ -58,7 +60,8 @@ const char *parse_precision(const char *text, void *target); /* tufa_type: TUFA_
 
 /* For writing parsers: each moves *text past what it reads, or returns false and leaves it there. */
 bool scan_word(const char **text, const char *word);
-bool scan_number(const char **text, double *value); /* never NaN */
+bool scan_number(const char **text, double *value);    /* never NaN */
+bool scan_range(const char **text, tufa_range *range); /* V, or LO:HI that does not fall */
 bool scan_integer(const char **text, int64_t lo, int64_t hi, int64_t *value);
 
 /* Table rows for the options that several subcommands take. */

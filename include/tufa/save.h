@@ -27,6 +27,9 @@ typedef struct {
 /* The slice that passing NULL to the functions below selects. */
 tufa_slice tufa_slice_defaults(void);
 
+/* Whether the slice could be drawn of a grid or volume with this box, to learn that before a long run. */
+tufa_status tufa_slice_check(tufa_context *context, const tufa_slice *slice, const tufa_box *box);
+
 /* Writes a PNG of one layer; only that layer leaves the device. Unless `drawn` is NULL, it receives the
  * slice with the layer, range and zoom that were used. */
 tufa_status tufa_field_save_png(const tufa_field *field, const char *path, const tufa_slice *slice,

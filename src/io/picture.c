@@ -12,7 +12,7 @@
 
 enum {
     DEFAULT_EDGE = 800,    /* pixels */
-    MIN_STRIP_HEIGHT = 32, /* of a 1D picture, which one row of pixels would hide */
+    MIN_STRIP_HEIGHT = 32, /* pixels, so that a single row of cells can be seen */
 };
 
 /* Marks inactive cells among a layer's values. NaN cannot: an active cell may hold that. */
@@ -49,7 +49,7 @@ static tufa_status choose_layer(tufa_context *context, tufa_slice *slice, tufa_b
     return TUFA_OK;
 }
 
-static tufa_status choose_size(picture *picture, const tufa_box *box, int dims)
+static tufa_status choose_size(picture *picture, const tufa_box *box)
 {
     tufa_slice *slice = &picture->slice;
     picture->columns = tufa_box_extent(box, slice->axis == 0 ? 1 : 0);
@@ -58,7 +58,7 @@ static tufa_status choose_size(picture *picture, const tufa_box *box, int dims)
     if (slice->zoom == 0)
         slice->zoom = (int)TF_MAX(DEFAULT_EDGE / longest, 1);
     picture->width = picture->columns * slice->zoom;
-    picture->height = TF_MAX(picture->rows * slice->zoom, dims == 1 ? MIN_STRIP_HEIGHT : 0);
+    picture->height = TF_MAX(picture->rows * slice->zoom, picture->rows == 1 ? MIN_STRIP_HEIGHT : 0);
     if (slice->zoom < 0 || longest * slice->zoom > TUFA_MAX_PICTURE_EDGE ||
         picture->width * picture->height > TUFA_MAX_PICTURE_PIXELS)
         return TF_FAIL(picture->context, TUFA_INVALID,
@@ -68,17 +68,29 @@ static tufa_status choose_size(picture *picture, const tufa_box *box, int dims)
     return TUFA_OK;
 }
 
-/* Makes room for the layer, which the caller fills. close_picture follows, whatever the status. */
-static tufa_status open_picture(picture *picture, const tufa_slice *slice, tufa_box box, int dims)
+/* Works out all that needs no values, and narrows the box to the layer. */
+static tufa_status plan_picture(picture *picture, const tufa_slice *slice, tufa_box *box)
 {
-    tufa_context *context = picture->context;
     picture->slice = slice ? *slice : tufa_slice_defaults();
     const tufa_range range = picture->slice.range;
     if (!isfinite(range.lo) || !isfinite(range.hi) || range.lo > range.hi)
-        return TF_FAIL(context, TUFA_INVALID, "a picture's range must be finite and rise, unlike %g:%g",
-                       range.lo, range.hi);
-    TF_TRY(choose_layer(context, &picture->slice, &box));
-    TF_TRY(choose_size(picture, &box, dims));
+        return TF_FAIL(picture->context, TUFA_INVALID,
+                       "a picture's range must be finite and rise, unlike %g:%g", range.lo, range.hi);
+    TF_TRY(choose_layer(picture->context, &picture->slice, box));
+    return choose_size(picture, box);
+}
+
+tufa_status tufa_slice_check(tufa_context *context, const tufa_slice *slice, const tufa_box *box)
+{
+    tufa_box layer = *box;
+    return plan_picture(&(picture){.context = context}, slice, &layer);
+}
+
+/* Makes room for the layer, which the caller fills. close_picture follows, whatever the status. */
+static tufa_status open_picture(picture *picture, const tufa_slice *slice, tufa_box box)
+{
+    tufa_context *context = picture->context;
+    TF_TRY(plan_picture(picture, slice, &box));
     picture->layer = tufa_dense_make(NULL, &(tufa_dense_format){.box = box, .type = TUFA_F64});
     TF_TRY(tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, tufa_box_volume(&box),
                           sizeof(double), &picture->layer.data));
@@ -155,7 +167,7 @@ tufa_status tufa_field_save_png(const tufa_field *field, const char *path, const
     const tufa_grid *grid = tufa_field_grid(field);
     const tufa_topology *topology = tufa_grid_topology(grid);
     picture picture = {.context = tufa_grid_context(grid)};
-    tufa_status status = open_picture(&picture, slice, topology->box, topology->dims);
+    tufa_status status = open_picture(&picture, slice, topology->box);
     if (status == TUFA_OK)
         status = tufa_field_export(field, picture.slice.component, &picture.layer, INACTIVE);
     return close_picture(&picture, status, path, drawn);
@@ -186,7 +198,7 @@ tufa_status tufa_volume_save_png(const tufa_volume *volume, const tufa_volume *m
                                  const tufa_slice *slice, tufa_slice *drawn)
 {
     picture picture = {.context = volume->context};
-    tufa_status status = open_picture(&picture, slice, volume->array.box, volume->dims);
+    tufa_status status = open_picture(&picture, slice, volume->array.box);
     if (status == TUFA_OK)
         status = copy_layer(&picture, volume, mask);
     return close_picture(&picture, status, path, drawn);

@@ -1,0 +1,56 @@
+/* The models that `tufa run` steps. A new one is a row in the table in models.c. */
+#ifndef TOOLS_MODELS_H
+#define TOOLS_MODELS_H
+
+#include <jansson.h>
+
+#include "options.h"
+
+enum {
+    MAX_MODEL_COMPONENTS = 4,
+    MAX_MODEL_PARAMETERS = 8,
+};
+
+/* Room for any model's parameters. */
+typedef union {
+    tufa_heat_params heat;
+    tufa_gray_scott_params gray_scott;
+} model_params;
+
+typedef struct {
+    const char *name; /* NULL ends the list */
+    size_t offset;    /* of a double in model_params */
+    double initial;
+    const char *help;
+} model_parameter;
+
+typedef struct {
+    const char *name, *summary;
+    const tufa_stencil *stencil;
+    const char *components[MAX_MODEL_COMPONENTS];
+    int drawn; /* the component that a picture shows */
+    int64_t steps;
+    model_parameter parameters[MAX_MODEL_PARAMETERS + 1];
+
+    /* Whether it starts from zero, fed by the value 1 past the low-x face, wherever that face is open. */
+    bool has_inlet;
+    /* Its start otherwise. */
+    void (*start)(const tufa_box *box, tufa_point cell, float *values);
+    const char *start_in_words;
+} model;
+
+/* Fails if there is none of that name. */
+const model *find_model(const char *name);
+
+/* The values in each cell. */
+int count_components(const model *model);
+
+/* Lists the models and their parameters on standard output. */
+void list_models(bool json);
+
+/* The model's defaults, changed by each NAME=VALUE. */
+model_params set_parameters(const model *model, const text_list *settings);
+
+json_t *parameters_to_json(const model *model, const model_params *params);
+
+#endif

@@ -1,0 +1,186 @@
+/* tufa run: steps a model, and writes what comes of it. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "command.h"
+#include "job.h"
+#include "start.h"
+
+typedef struct {
+    tufa_context *context;
+    tufa_grid *grid;
+    tufa_field *field;
+    tufa_sweep *sweep;
+    double seconds;
+    tufa_field_summary summaries[MAX_MODEL_COMPONENTS];
+} simulation;
+
+static void create_field(simulation *run, const job *job, const run_options *options)
+{
+    const model *model = job->model;
+    check(run->context, tufa_field_create(run->grid, job->precision, count_components(model), &run->field));
+    if (job->start)
+        import_start(run->field, job->start, options->init);
+    else if (!model->has_inlet || job->boundaries.count == 0)
+        generate_start(run->field, model);
+}
+
+static void create_sweep(simulation *run, const job *job, tufa_method method)
+{
+    tufa_sweep_options options = tufa_sweep_defaults(run->field);
+    options.boundaries = job->boundaries.items;
+    options.boundary_count = job->boundaries.count;
+    options.method = method;
+    if (job->labels) {
+        check(run->context, tufa_field_create(run->grid, TUFA_U8, 1, &options.labels));
+        check(run->context, tufa_field_import(options.labels, 0, &job->labels->array));
+    }
+    check(run->context, tufa_sweep_create(run->grid, job->model->stencil, &options, &run->sweep));
+    tufa_field_destroy(options.labels);
+}
+
+static simulation set_up(job *job, const run_options *options)
+{
+    const int64_t cells = count_active(job->mask);
+    say("grid: %s, with %" PRId64 " active cells (%.3g %%)", describe_shape(job->mask).text, cells,
+        100.0 * cells / tufa_box_volume(&job->mask->array.box));
+    /* Zero updates would mean the default, which is many. */
+    simulation run = {.context = open_context(options->backend, fmax((double)cells * job->steps, 1))};
+    run.grid = build_grid(run.context, job->mask, options->periodic);
+    create_field(&run, job, options);
+    create_sweep(&run, job, options->method);
+    release_volumes(job);
+    return run;
+}
+
+static void step(simulation *run, const job *job)
+{
+    progress_meter meter;
+    progress_start(&meter, run->context, tufa_grid_active_count(run->grid));
+    const tufa_status status = tufa_sweep_run(run->sweep, &job->params, job->steps);
+    run->seconds = progress_stop(&meter, run->context);
+    check(run->context, status);
+    for (int f = 0; f < count_components(job->model); f++)
+        check(run->context, tufa_field_summarize(run->field, f, &run->summaries[f]));
+}
+
+/* Returns the pictures' descriptions. */
+static json_t *write_outputs(const simulation *run, job *job, const char *save)
+{
+    if (save) {
+        check(run->context, tufa_field_save_npy(run->field, save));
+        say("wrote %s", save);
+    }
+    json_t *drawn = json_array();
+    for (int i = 0; i < job->pictures.count; i++) {
+        picture *picture = &job->pictures.items[i];
+        check(run->context, tufa_field_save_png(run->field, picture->path, &picture->slice, &picture->slice));
+        json_array_append_new(drawn, report_picture(picture));
+    }
+    return drawn;
+}
+
+static double update_rate(const simulation *run, const job *job)
+{
+    return (double)tufa_grid_active_count(run->grid) * job->steps / run->seconds;
+}
+
+static void print_outcome(const simulation *run, const job *job)
+{
+    printf("%s, %s: %" PRId64 " steps in %.3g s, %.3g G updates/s (%s sweep)\n", job->model->name,
+           tufa_type_name(job->precision), job->steps, run->seconds, update_rate(run, job) * 1e-9,
+           tufa_method_name(tufa_sweep_method(run->sweep)));
+    for (int f = 0; f < count_components(job->model); f++)
+        printf("%s: min %.6g, max %.6g, sum %.10g\n", job->model->components[f], run->summaries[f].min,
+               run->summaries[f].max, run->summaries[f].sum);
+}
+
+static json_t *outcome_to_json(const simulation *run, const job *job, json_t *pictures)
+{
+    json_t *fields = json_array();
+    for (int f = 0; f < count_components(job->model); f++) {
+        const tufa_field_summary *summary = &run->summaries[f];
+        json_array_append_new(fields,
+                              json_pack("{s:s, s:o, s:o, s:o}", "name", job->model->components[f], "min",
+                                        number_to_json(summary->min), "max", number_to_json(summary->max),
+                                        "sum", number_to_json(summary->sum)));
+    }
+    json_t *object = json_object();
+    json_object_set_new(object, "model", json_string(job->model->name));
+    json_object_set_new(object, "parameters", parameters_to_json(job->model, &job->params));
+    json_object_set_new(object, "shape", shape_to_json(&tufa_grid_topology(run->grid)->box));
+    json_object_set_new(object, "voxel_m", voxel_to_json(job->voxel));
+    json_object_set_new(object, "active_cells", json_integer(tufa_grid_active_count(run->grid)));
+    json_object_set_new(object, "backend", json_string(backend_name(tufa_context_backend(run->context))));
+    json_object_set_new(object, "device", json_string(tufa_context_device_name(run->context)));
+    json_object_set_new(object, "precision", json_string(tufa_type_name(job->precision)));
+    json_object_set_new(object, "method", json_string(tufa_method_name(tufa_sweep_method(run->sweep))));
+    json_object_set_new(object, "steps", json_integer(job->steps));
+    json_object_set_new(object, "seconds", number_to_json(run->seconds));
+    json_object_set_new(object, "rate", number_to_json(update_rate(run, job)));
+    json_object_set_new(object, "fields", fields);
+    json_object_set(object, "pictures", pictures);
+    return object;
+}
+
+static void run_model(const model *model, const run_options *options)
+{
+    job job = prepare_job(model, options);
+    simulation run = set_up(&job, options);
+    step(&run, &job);
+    json_t *pictures = write_outputs(&run, &job, options->save);
+    if (options->json)
+        print_json(outcome_to_json(&run, &job, pictures));
+    else
+        print_outcome(&run, &job);
+    json_decref(pictures);
+    tufa_sweep_destroy(run.sweep);
+    tufa_field_destroy(run.field);
+    tufa_grid_destroy(run.grid);
+    tufa_context_destroy(run.context);
+}
+
+int command_run(int argc, char **argv)
+{
+    run_options run = {
+        .geometry = GEOMETRY_DEFAULTS,
+        .steps = NOT_GIVEN,
+        .precision = TUFA_TYPE_COUNT,
+        .picture = {.slice = tufa_slice_defaults()},
+    };
+    run.picture.slice.component = NOT_GIVEN;
+    const option_spec options[] = {
+        GEOMETRY_OPTIONS(&run.geometry),
+        {"periodic", "xyz", "the axes that wrap (default: none)", parse_periodic, run.periodic},
+        {"steps", "N", "how many steps to take", parse_count, &run.steps},
+        {"set", "NAME=VALUE", "a parameter of the model; may be repeated", parse_repeated, &run.settings},
+        {"fix", "PLACE=VALUE", "hold a value at x-, x+, ..., z+, walls or label:V; may be repeated",
+         parse_repeated, &run.fixes},
+        {"precision", "f32|f64", "by default f32, or f64 if --init is", parse_precision, &run.precision},
+        {"init", "FILE.npy", "start from this field; NaN marks inactive cells", parse_text, &run.init},
+        {"save", "FILE.npy", "write the last field", parse_text, &run.save},
+        {"png", "FILE.png", "draw one layer of it", parse_text, &run.picture.path},
+        PICTURE_OPTIONS(&run.picture),
+        BACKEND_OPTION(&run.backend),
+        METHOD_OPTION(&run.method),
+        JSON_OPTION(&run.json),
+    };
+    const command_spec command = {
+        "run [MODEL] [OPTION...]",
+        "Steps a model. Without MODEL, lists the models and their parameters.\n\n"
+        "  tufa run heat --geometry rock.tif --phase 0 --steps 2000 --png heat.png\n"
+        "  tufa run gray-scott --size 400,400 --periodic xy --png pattern.png",
+        options,
+        COUNT_OF(options),
+        1,
+    };
+    const char *name = argv[parse_command_line(&command, argc, argv)];
+    if (name)
+        run_model(find_model(name), &run);
+    else if (argc > 1 + run.json)
+        fail(EXIT_BAD_INPUT, "name a model to run; 'tufa run' lists them");
+    else
+        list_models(run.json);
+    return EXIT_ANSWERED;
+}
