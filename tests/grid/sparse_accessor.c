@@ -82,7 +82,7 @@ Test(cpu_sparse_accessor, any_coordinates_can_be_tried)
     tufa_sparse_accessor accessor;
     ASSERT_OK(context, tufa_field_access(field, TUFA_HOST_MEMORY, &accessor));
 
-    const int32_t tried[] = {INT32_MIN, -1000003, -19, -6, -5, -1, 0, 6, 7, 8, 23, 1 << 30, INT32_MAX};
+    const int32_t tried[] = {0, -1, -5, -6, -19, 6, 7, 8, 23, -1000003, 1 << 30, INT32_MIN, INT32_MAX};
     const int n = COUNT_OF(tried);
     for (int i = 0; i < n * n * n; i++) {
         const tufa_point cell = {{tried[i % n], tried[i / n % n], tried[i / n / n]}};
