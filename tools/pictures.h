@@ -34,10 +34,12 @@ const char *parse_range(const char *text, void *target); /* tufa_range: finite, 
 /* Table rows, given a pointer to picture_options. */
 // clang-format off
 #define PICTURE_OPTIONS(options) \
-    {"axis", "x|y|z|all", "the axis that the picture looks along (default: z)", parse_axis, &(options)->slice.axis}, \
+    {"axis", "x|y|z|all", "the axis that the picture looks along (default: z)", \
+     parse_axis, &(options)->slice.axis}, \
     {"layer", "N", "the layer along that axis", parse_index, &(options)->slice.layer}, \
     {"component", "N", "the component to draw, from 0", parse_index, &(options)->slice.component}, \
-    {"range", "LO:HI", "the ends of the colour map (default: the layer's)", parse_range, &(options)->slice.range}, \
+    {"range", "LO:HI", "the ends of the colour map (default: the layer's)", \
+     parse_range, &(options)->slice.range}, \
     {"zoom", "N", "pixels along a cell's edge (default: to fit 800)", parse_index, &(options)->slice.zoom}
 // clang-format on
 

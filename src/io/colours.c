@@ -33,7 +33,7 @@ void tf_make_colour_map(tf_colour map[TF_COLOUR_LEVELS])
     const double chroma = 0.15; /* about the most that stays within sRGB all the way */
     for (int level = 0; level < TF_COLOUR_LEVELS; level++) {
         const double along = level / (TF_COLOUR_LEVELS - 1.0);
-        const double hue = (268 + 202 * along) * M_PI / 180;
-        map[level] = from_oklab(0.26 + 0.70 * along, chroma * cos(hue), chroma * sin(hue));
+        const double hue = (268 + 206 * along) * M_PI / 180;
+        map[level] = from_oklab(0.25 + 0.70 * along, chroma * cos(hue), chroma * sin(hue));
     }
 }

@@ -7,6 +7,10 @@
 
 #include <tufa/volume.h>
 
+enum {
+    MAX_PLAUSIBLE_CHANNELS = 8,
+};
+
 /* The text after "KEY=" at the start of a line, or NULL. */
 static const char *find_value(const char *description, const char *key)
 {
@@ -47,7 +51,7 @@ tf_imagej tf_imagej_parse(const char *description)
     if (description && strncmp(description, "ImageJ=", strlen("ImageJ=")) != 0)
         description = NULL;
     const double unit = find_unit(description, "unit", 0);
-    return (tf_imagej){
+    tf_imagej imagej = {
         .images = find_count(description, "images", 0),
         .channels = find_count(description, "channels", 1),
         .slices = find_count(description, "slices", 1),
@@ -55,4 +59,10 @@ tf_imagej tf_imagej_parse(const char *description)
         .units = {unit, find_unit(description, "yunit", unit), find_unit(description, "zunit", unit)},
         .spacing = find_number(description, "spacing", 1),
     };
+    /* Unless told the axes, tifffile calls the layers of a [z, y, x] array channels. */
+    if (imagej.channels > MAX_PLAUSIBLE_CHANNELS && imagej.slices == 1 && imagej.frames == 1) {
+        imagej.slices = imagej.channels;
+        imagej.channels = 1;
+    }
+    return imagej;
 }

@@ -107,6 +107,8 @@ static tufa_status describe_stack(const tf_tiff *tiff, stack *stack)
 {
     const char *description = NULL;
     TIFFGetField(tiff->handle, TIFFTAG_IMAGEDESCRIPTION, &description);
+    if (description && strstr(description, "\"truncated\": true"))
+        return TF_REFUSE(tiff->input, "tifffile left out all pages but the first; write it without truncate");
     stack->imagej = tf_imagej_parse(description);
     const tf_page_format *page = &stack->page;
     TF_TRY(tf_tiff_describe_page(tiff, &stack->page));

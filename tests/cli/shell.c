@@ -1,0 +1,85 @@
+#include "shell.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void read_stream(const char *name, char *text, size_t size)
+{
+    char *contents = read_file(scratch_path(name).text, NULL);
+    snprintf(text, size, "%s", contents);
+    free(contents);
+}
+
+outcome run_program(const char *program, const char *arguments)
+{
+    char words[1024], *argv[64] = {(char *)program}, *rest;
+    snprintf(words, sizeof words, "%s", arguments);
+    for (int i = 1; (argv[i] = strtok_r(i == 1 ? words : NULL, " ", &rest)); i++)
+        cr_assert_lt(i, COUNT_OF(argv) - 1);
+
+    const test_path folder = scratch_path("");
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, folder.text);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    pid_t child;
+    int ending;
+    cr_assert_eq(posix_spawnp(&child, program, &actions, NULL, argv, environ), 0, "cannot run %s", program);
+    cr_assert(waitpid(child, &ending, 0) == child && WIFEXITED(ending), "%s %s was killed", program,
+              arguments);
+    posix_spawn_file_actions_destroy(&actions);
+
+    outcome outcome = {.status = WEXITSTATUS(ending)};
+    read_stream("stdout", outcome.out, sizeof outcome.out);
+    read_stream("stderr", outcome.err, sizeof outcome.err);
+    return outcome;
+}
+
+outcome tufa_exits(int status, const char *words, const char *format, ...)
+{
+    char arguments[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(arguments, sizeof arguments, format, values);
+    va_end(values);
+    const outcome outcome = run_program(program_path("../tools/tufa").text, arguments);
+    cr_assert(outcome.status == status && strstr(outcome.err, words), "tufa %s exited with %d, saying:\n%s",
+              arguments, outcome.status, outcome.err);
+    return outcome;
+}
+
+json_t *parse_output(const outcome *outcome)
+{
+    json_t *object = json_loads(outcome->out, 0, NULL);
+    cr_assert(json_is_object(object), "not one JSON object:\n%s", outcome->out);
+    return object;
+}
+
+void assert_json(const json_t *actual, const char *expected)
+{
+    json_t *wanted = json_loads(expected, JSON_DECODE_ANY, NULL);
+    cr_assert(json_equal(actual, wanted), "%s is not %s", json_dumps(actual, JSON_ENCODE_ANY), expected);
+    json_decref(wanted);
+}
+
+void link_data(const char *relative, const char *name)
+{
+    char target[PATH_MAX];
+    cr_assert(realpath(data_path(relative).text, target) && symlink(target, scratch_path(name).text) == 0);
+}
+
+tufa_volume *read_result(const char *name)
+{
+    tufa_context *context = test_context(TUFA_BACKEND_CPU);
+    tufa_volume *volume = read_volume(context, scratch_path(name).text);
+    tufa_context_destroy(context);
+    return volume;
+}

@@ -1,0 +1,35 @@
+/* Runs the built command as a user would, in the test's scratch folder. */
+#ifndef TESTS_CLI_SHELL_H
+#define TESTS_CLI_SHELL_H
+
+#include <jansson.h>
+
+#include "../io/files.h"
+
+typedef struct {
+    int status;
+    char out[8192], err[8192];
+} outcome;
+
+/* Runs a program from PATH. Its arguments are the words between spaces. */
+outcome run_program(const char *program, const char *arguments);
+
+/* Runs `tufa`, and ends the test unless it exits with this status and says `words` on standard error. */
+outcome tufa_exits(int status, const char *words, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#define tufa_succeeds(...) tufa_exits(0, "", __VA_ARGS__)
+
+/* The one object on standard output. */
+json_t *parse_output(const outcome *outcome);
+
+/* Ends the test unless a value is the one that this JSON text gives. */
+void assert_json(const json_t *actual, const char *expected);
+
+/* Gives a file of $TUFA_DATA a name in the scratch folder, or skips the test. */
+void link_data(const char *relative, const char *name);
+
+/* Reads a file of the scratch folder, in a context of its own. */
+tufa_volume *read_result(const char *name);
+
+#endif
