@@ -18,7 +18,8 @@ math = cc.find_library('m')
 openmp = dependency('openmp')
 
 library_sources = []
-library_args = []
+# Tiles and images move values as plain bits.
+library_args = ['-fno-strict-aliasing']
 library_dependencies = [math, openmp]
 subdir('src')
 subdir('stencils')

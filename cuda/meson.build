@@ -1,0 +1,3 @@
+have_cuda = false
+nvcc = []
+cuda_runtime = []

@@ -1,5 +1,5 @@
 # Headers of per-element functions, which nvcc builds as well.
-element_headers = []
+element_headers = {}
 
 subdir('core')
 subdir('grid')

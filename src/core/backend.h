@@ -9,7 +9,7 @@ TUFA_BEGIN_DECLS
 
 /* A per-element function, as each compiler built it. core/element.h defines these. */
 typedef struct {
-    void (*on_cpu)(int threads, int64_t count, const void *args);
+    void (*on_cpu)(int64_t begin, int64_t end, const void *args);
     void (*on_cuda)(int64_t count, const void *args);
 } tf_element;
 
@@ -18,10 +18,13 @@ typedef struct {
 typedef struct {
     tufa_backend id;
     tufa_space space;
+    const tf_allocator *allocator;
 
     /* Fills in what the context knows of its processor. */
     tufa_status (*open)(tufa_context *context);
     tufa_status (*finish)(tufa_context *context);
+    /* Whether code running in a space can reach an address, as far as the back end can tell. */
+    bool (*reaches)(tufa_context *context, tufa_space space, const void *address);
 
     tufa_status (*copy)(tufa_context *context, void *to, const void *from, size_t bytes);
     tufa_status (*fill)(tufa_context *context, void *memory, int byte, size_t bytes);
@@ -31,11 +34,13 @@ typedef struct {
     /* Leaves the distinct keys but TF_NO_KEY at the front, in order, and their number in *count. */
     tufa_status (*sort_unique)(tufa_context *context, uint64_t *keys, int64_t *count);
 
-    const struct tf_engine *engine; /* see sweep/engine.h */
+    const struct tf_engine *engine; /* see grid/engine.h */
 } tf_backend;
 
 extern const tf_backend tf_cpu_backend;
-extern const tf_backend tf_cuda_backend; /* only where TF_HAVE_CUDA is defined */
+
+/* NULL in a build without CUDA. */
+const tf_backend *tf_cuda_backend(void);
 
 TUFA_END_DECLS
 

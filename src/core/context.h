@@ -47,6 +47,9 @@ void *tf_new(tufa_context *context, size_t bytes);
 /* Tells the progress callback, and returns TUFA_CANCELLED if it asks to stop before the end. */
 tufa_status tf_report_progress(tufa_context *context, int64_t done, int64_t total);
 
+/* The back end that works on memory in this space. */
+const tf_backend *tf_backend_in(const tufa_context *context, tufa_space space);
+
 TUFA_INLINE int64_t tf_divide_up(int64_t count, int64_t unit)
 {
     return (count + unit - 1) / unit;

@@ -32,6 +32,9 @@ tufa_status tf_allocate_in(tufa_context *context, tufa_space space, tufa_owner o
 /* The same, in the back end's own space. */
 tufa_status tf_allocate(tufa_context *context, tufa_owner owner, int64_t count, size_t size, void *memory);
 
+/* Exchanges the owners of two equal allocations in the back end's space, whose holders have swapped them. */
+void tf_swap_owners(tufa_context *context, const void *first, const void *second);
+
 /* Gives every slab back to the system, in use or not. */
 void tf_pool_destroy(tufa_context *context, tf_pool *pool);
 

@@ -22,7 +22,7 @@
 #define tufa_max TUFA_TYPED(tufa_max)
 
 /* The cell's coordinate along axis 0, 1 or 2; the number of this step; the grid's dimensions. */
-#define tufa_coordinate(cell, axis) ((int32_t)(cell)->state.position[axis])
+#define tufa_coordinate(cell, axis) ((unsigned)(axis) < 3 ? (cell)->state.position[axis] : 0)
 #define tufa_step(cell) ((int64_t)(cell)->state.step)
 #define tufa_dims(cell) ((int)(cell)->state.dims)
 

@@ -36,10 +36,12 @@
 #define TUFA_IS_INTEGER_ false
 #endif
 
+#ifdef TUFA_KERNEL_H
 TUFA_APPEND_(0, "tufa_sources_:")
 TUFA_APPEND_(2, ".byte 0")
 TUFA_EMBED(TUFA_SOURCE_FILE_)
 extern const char tufa_sources_[] __attribute__((visibility("hidden")));
+#endif
 
 /* A copy of the parameters cannot alias the output, so they stay in registers. */
 #define TUFA_DEFINE_LOOP_(name, params_type, precision, simd, target)                                  \

@@ -1,0 +1,104 @@
+/* Per-element functions. A header of them is included by one C file and also built by nvcc, so an algorithm
+ * is written once for both back ends:
+ *
+ *   TF_ELEMENT(scale, scale_args) { args->values[i] *= args->factor; }
+ *   TF_FOR_EACH(context, scale, count, &args);
+ *
+ * Elements run in any order and at the same time. */
+#ifndef TF_ELEMENT_H
+#define TF_ELEMENT_H
+
+#include "core/context.h"
+
+#ifdef __CUDACC__
+
+#define TF_INLINE static __device__ __forceinline__
+
+#define TF_ELEMENT(name, args_type)                                                              \
+    TF_INLINE void name(const args_type *args, int64_t i);                                       \
+    static __global__ void name##_kernel(int64_t count, const __grid_constant__ args_type args)  \
+    {                                                                                            \
+        const int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;                        \
+        if (i < count)                                                                           \
+            name(&args, i);                                                                      \
+    }                                                                                            \
+    extern "C" void tf_##name##_on_cuda(int64_t count, const void *args)                         \
+    {                                                                                            \
+        name##_kernel<<<(unsigned)tf_divide_up(count, 256), 256>>>(count, *(const args_type *)args); \
+    }                                                                                            \
+    TF_INLINE void name(const args_type *args, int64_t i)
+
+TF_INLINE void tf_atomic_or(uint64_t *target, uint64_t bits)
+{
+    atomicOr((unsigned long long *)target, bits);
+}
+
+/* Stores `desired` if the target holds `expected`, and returns what it held. */
+TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32_t desired)
+{
+    return atomicCAS(target, expected, desired);
+}
+
+#else
+
+#define TF_INLINE TUFA_INLINE
+
+#ifdef TF_HAVE_CUDA
+#define TF_ON_CUDA_(name) tf_##name##_on_cuda
+#else
+#define TF_ON_CUDA_(name) NULL
+#endif
+
+/* Plain x86-64 has no instruction for counting bits. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define TF_CLONED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define TF_CLONED
+#endif
+
+#define TF_ELEMENT(name, args_type)                                                               \
+    TF_INLINE void name(const args_type *args, int64_t i);                                        \
+    void tf_##name##_on_cuda(int64_t count, const void *args);                                    \
+    static TF_CLONED void name##_on_cpu(int64_t begin, int64_t end, const void *shared)           \
+    {                                                                                             \
+        const args_type args = *(const args_type *)shared;                                        \
+        for (int64_t i = begin; i < end; i++)                                                     \
+            name(&args, i);                                                                       \
+    }                                                                                             \
+    static tufa_status name##_for_each(tufa_context *context, const tf_backend *backend, int64_t count, \
+                                       const args_type *args)                                     \
+    {                                                                                             \
+        static const tf_element element = {name##_on_cpu, TF_ON_CUDA_(name)};                     \
+        return count > 0 ? backend->for_each(context, &element, count, args) : TUFA_OK;           \
+    }                                                                                             \
+    TF_INLINE void name(const args_type *args, int64_t i)
+
+#define TF_FOR_EACH(context, name, count, args) name##_for_each(context, (context)->backend, count, args)
+#define TF_FOR_EACH_IN(context, space, name, count, args) \
+    name##_for_each(context, tf_backend_in(context, space), count, args)
+
+TF_INLINE void tf_atomic_or(uint64_t *target, uint64_t bits) // NOLINT(readability-non-const-parameter)
+{
+    __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter)
+TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32_t desired)
+{
+    __atomic_compare_exchange_n(target, &expected, desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
+}
+
+#endif
+
+/* The position of the lowest set bit, of which there is one. */
+TF_INLINE int tf_lowest_bit(uint64_t bits)
+{
+#ifdef __CUDACC__
+    return __ffsll((long long)bits) - 1;
+#else
+    return __builtin_ctzll(bits);
+#endif
+}
+
+#endif
