@@ -146,7 +146,7 @@ Test(cli_run, refuses_a_start_with_nan_in_active_cells)
 Test(cli_run, resumes_from_a_saved_field_to_the_same_bits)
 {
     static const char *const cases[][2] = {
-        {"heat", "--geometry shell --size 20 --precision f64"},
+        {"heat", "--geometry shell --size 30 --precision f64"},
         {"gray-scott", "--geometry ball --size 24,20,22"},
         {"gray-scott", "--geometry pack --size 90,70"},
     };

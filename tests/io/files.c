@@ -19,6 +19,7 @@ test_path data_path(const char *relative)
 
 void write_file(const char *path, const void *bytes, size_t count)
 {
+    remove(path); /* some file systems flush a file that is truncated, which is slow */
     FILE *stream = fopen(path, "wb");
     cr_assert(stream && fwrite(bytes, 1, count, stream) == count && fclose(stream) == 0, "writing %s", path);
 }
