@@ -31,7 +31,8 @@ void fail(int exit_status, const char *format, ...)
     va_start(arguments, format);
     write_message("tufa: ", format, arguments);
     va_end(arguments);
-    exit(exit_status);
+    fflush(stdout);
+    _Exit(exit_status); /* without exit handlers: a leak checker would report all that the caller holds */
 }
 
 void check(const tufa_context *context, tufa_status status)
