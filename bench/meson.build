@@ -16,12 +16,13 @@ outside_heat = static_library('outside-heat', '../stencils/heat.c',
 
 bench_dependencies = [openmp, declare_dependency(link_with: [dense_cpu, outside_heat])]
 
-if get_variable('have_cuda', false)
+if have_cuda
   bench_sources += custom_target('dense-cuda',
     input: '../cuda/baseline/dense.cu',
     output: 'dense_cuda.o',
     depfile: 'dense_cuda.d',
-    command: [nvcc, '-I', meson.current_source_dir(), '-I', meson.project_source_root() / 'include',
+    command: [nvcc, '-Xcompiler=-fno-exceptions,-fno-threadsafe-statics', # so it needs no C++ library
+              '-I', meson.current_source_dir(), '-I', meson.project_source_root() / 'include',
               '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
   bench_dependencies += [cuda_runtime, declare_dependency(compile_args: '-DBENCH_HAVE_CUDA')]
 endif

@@ -283,7 +283,7 @@ static void print_result(const bench_run *run, const bench_case *what, tufa_type
                          const bench_result *result)
 {
     const shape_text size = describe_shape(run->scene.mask);
-    printf("%-10s %-8s %-15s %-4s %-18s %9.2f %7.1f %-5s ", what->name, run->label, size.text,
+    printf("%-10s %-8s %-15s %-4s %-18s %9.4g %7.1f %-5s ", what->name, run->label, size.text,
            tufa_type_name(type), variant, result->rate / 1e9, result->bytes / 1e6,
            result->verified ? "ok" : "WRONG");
 
@@ -292,7 +292,7 @@ static void print_result(const bench_run *run, const bench_case *what, tufa_type
     if (isnan(result->baseline_rate))
         printf("%.2f ms", result->timing.seconds * 1e3);
     else
-        printf("%.2f x dense (%.2f)", result->rate / result->baseline_rate, result->baseline_rate / 1e9);
+        printf("%.2f x dense (%.4g)", result->rate / result->baseline_rate, result->baseline_rate / 1e9);
     for (int i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
         printf(", %.4g %s", result->figures[i].value, result->figures[i].words);
     putchar('\n');
