@@ -41,7 +41,7 @@ test_args = ['-DTUNED_GAIN=3']
 test_dependencies = [tufa_dep, criterion]
 test_depends = []
 
-if get_variable('have_cuda', false)
+if have_cuda
   test_sources += custom_target(
     input: 'grid/device_loops.cu',
     output: 'device_loops.o',

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <criterion/hooks.h>
+#include <criterion/stats.h>
 
 /* Runs once, before the tests' processes start and inherit the environment. */
 ReportHook(PRE_ALL)(struct criterion_test_set *tests)
@@ -15,6 +16,31 @@ ReportHook(PRE_ALL)(struct criterion_test_set *tests)
     setenv("TUFA_CACHE", program_path("cache").text, false);
     /* Tests run side by side, where a spinning thread would hold up the others. */
     setenv("OMP_WAIT_POLICY", "passive", false);
+}
+
+static void print_skips(int count, const char *reason)
+{
+    if (count > 0)
+        fprintf(stderr, "[SKIP] %d tests: %s\n", count, reason);
+}
+
+/* Criterion names skipped tests only with --verbose, and leaves them out of its closing line. */
+ReportHook(POST_ALL)(struct criterion_global_stats *run)
+{
+    const char *reason = "";
+    int count = 0;
+    for (const struct criterion_suite_stats *suite = run->suites; suite; suite = suite->next)
+        for (const struct criterion_test_stats *test = suite->tests; test; test = test->next) {
+            if (test->test_status != CR_STATUS_SKIPPED || !test->message)
+                continue;
+            if (strcmp(test->message, reason) != 0) {
+                print_skips(count, reason);
+                reason = test->message;
+                count = 0;
+            }
+            count++;
+        }
+    print_skips(count, reason);
 }
 
 void assert_status(const tufa_context *context, tufa_status actual, tufa_status expected, const char *words,

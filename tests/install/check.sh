@@ -1,0 +1,41 @@
+#!/bin/bash
+# Builds and runs the examples as a user would: against an installed Tufa, with only cc and pkg-config.
+# usage: check.sh PREFIX
+set -euo pipefail
+prefix=$(realpath "${1:?usage: check.sh PREFIX}")
+here=$(dirname "$(realpath "$0")")
+export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export TUFA_CACHE=$work/cache
+
+read -ra flags <<<"-Wall -Wextra -Werror $(pkg-config --cflags tufa)"
+read -ra shared <<<"$(pkg-config --libs tufa)"
+read -ra static <<<"$(pkg-config --static --libs tufa)"
+static=("${static[@]/#-ltufa/-l:libtufa.a}")
+
+# Each example's stencil has the name of its file.
+check_example() {
+  local name=$1 libraries=("${@:2}")
+  cp "$here/../../docs/examples/$name.c" .
+  cc "${flags[@]}" "$name.c" -o "$name" "${libraries[@]}"
+  cc "${flags[@]}" -Dmain=example_main -c "$name.c"
+  cc "${flags[@]}" "$here/compile_for_gpu.c" "$name.o" -Wl,--defsym=example_stencil="$name" -o compile_for_gpu \
+    "${libraries[@]}"
+  rm "$name.c"
+
+  "./$name" | diff "$here/$name.expected" -
+  if command -v nvcc >/dev/null; then
+    rm -rf "$TUFA_CACHE"
+    ./compile_for_gpu
+  fi
+}
+
+for example in "$here"/../../docs/examples/*.c; do
+  check_example "$(basename "$example" .c)" "${shared[@]}"
+  check_example "$(basename "$example" .c)" "${static[@]}"
+  echo "$(basename "$example") works with the shared and the static library"
+done
+"$prefix/bin/tufa" run heat --geometry ball --size 16 --steps 4
