@@ -1,3 +1,77 @@
-have_cuda = false
-nvcc = []
-cuda_runtime = []
+# The project stays C-only and builds each CUDA file by hand, since Meson's own CUDA support misses header
+# changes. The runtime is linked statically and finds the driver itself, so programs start without one.
+nvcc_program = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+have_cuda = nvcc_program.found()
+if not have_cuda
+  subdir_done()
+endif
+
+fs = import('fs')
+toolkit = fs.parent(fs.parent(run_command('realpath', nvcc_program.full_path(), check: true).stdout().strip()))
+toolkit_libraries = toolkit / (fs.is_dir(toolkit / 'lib64') ? 'lib64' : 'lib')
+toolkit_headers = ['-isystem', toolkit / 'include']
+runtime_version = cc.get_define('CUDART_VERSION', prefix: '#include <cuda_runtime_api.h>', args: toolkit_headers)
+
+# Loading compiled sweeps through the runtime (cudaLibraryLoadData) came with CUDA 12.8.
+have_cuda = runtime_version != '' and runtime_version.to_int() >= 12080
+if not have_cuda
+  assert(not get_option('cuda').enabled(), 'The CUDA back end needs CUDA 12.8 or later')
+  warning('The CUDA toolkit is older than 12.8: building for the CPU only')
+  subdir_done()
+endif
+
+oldest_gpu = '75'
+nvcc = [nvcc_program, '-std=c++17', '-O3', '--fmad=false', '-Xcompiler', '-fPIC,-Wall,-Wextra',
+        '-gencode', 'arch=compute_@0@,code=compute_@0@'.format(oldest_gpu)]
+foreach architecture : get_option('gpu_architectures')
+  nvcc += ['-gencode', 'arch=compute_@0@,code=sm_@0@'.format(architecture)]
+endforeach
+if get_option('werror')
+  nvcc += ['-Werror', 'all-warnings', '-Xcompiler', '-Werror']
+endif
+
+cuda_runtime = declare_dependency(
+  compile_args: toolkit_headers,
+  link_args: ['-L' + toolkit_libraries, '-lcudart_static', '-lstdc++', '-ldl', '-lrt', '-lpthread'])
+
+root = meson.project_source_root()
+element_headers += {'engine': files('engine_elements.h')}
+foreach name, source : element_headers + {'primitives': files('primitives.cu')}
+  library_sources += custom_target(name + '-cuda',
+    input: source,
+    output: name + '_cuda.o',
+    depfile: name + '_cuda.d',
+    command: [nvcc, '-I', root / 'include', '-I', root / 'src', '-MD', '-MF', '@DEPFILE@',
+              '-x', 'cu', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+endforeach
+
+# What the run-time compiler reads, by the folder that its name is relative to.
+runtime_headers = {
+  'include': ['tufa/base.h', 'tufa/context.h', 'tufa/embed.h', 'tufa/kernel.h', 'tufa/kernel/cell.h',
+              'tufa/kernel/device.h', 'tufa/kernel/engine.h', 'tufa/kernel/state.h', 'tufa/stencil.h',
+              'tufa/topology.h'],
+  'src': ['grid/pass.h'],
+  'cuda': ['sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh', 'sweeps/prelude.cuh',
+           'sweeps/whole_block.cuh'],
+}
+embed_arguments = []
+embed_inputs = []
+foreach folder, names : runtime_headers
+  foreach name : names
+    embed_arguments += [root / folder, name]
+    embed_inputs += root / folder / name
+  endforeach
+endforeach
+library_sources += custom_target('runtime-headers',
+  input: embed_inputs,
+  output: 'runtime_headers.c',
+  command: [find_program('embed.sh'), '@OUTPUT@', embed_arguments])
+
+library_sources += files('backend.c', 'cache.c', 'conditionals.c', 'engine.c', 'nvrtc.c', 'program.c', 'tuning.c')
+library_dependencies += cuda_runtime
+library_args += [
+  '-DTF_HAVE_CUDA',
+  '-DTF_OLDEST_GPU=' + oldest_gpu,
+  '-DTF_NVRTC_NAME="libnvrtc.so.@0@"'.format(runtime_version.to_int() / 1000),
+  '-DTF_CUDA_LIBRARY_FOLDER="@0@"'.format(toolkit_libraries),
+]

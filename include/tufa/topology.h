@@ -11,8 +11,10 @@ enum {
     TUFA_BLOCK_CELLS = 512,
     TUFA_BLOCK_WORDS = 8,
     TUFA_IMAGE_DEPTH = 8, /* how far image cells reach past a seam */
-    TUFA_ABSENT = -1,     /* in place of a block or a slot */
 };
+
+/* In place of a block or a slot. */
+#define TUFA_ABSENT (-1)
 
 /* 64 consecutive cells of a block. The active ones have consecutive slots. */
 typedef struct __attribute__((aligned(16))) {

@@ -84,6 +84,7 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
         .rules = pass->boundaries.rules,
         .params = tile->operands->params,
         .stencil = &problem->stencil,
+        .type = problem->type,
         .column_end = tile->run.hi[0] - tile->loaded.lo[0],
         .fault = &tile->fault,
     };

@@ -119,7 +119,7 @@ TUFA_INLINE tufa_point tf_cell_of(int dims, tufa_point origin, int offset)
 TUFA_INLINE unsigned tf_group_in_box(tufa_point first, const tufa_box *box)
 {
     const int64_t begin = TF_MAX((int64_t)box->lo[0] - first.at[0], 0);
-    const int64_t end = TF_MIN((int64_t)box->hi[0] - first.at[0], TF_GROUP_CELLS);
+    const int64_t end = TF_MIN((int64_t)box->hi[0] - first.at[0], (int64_t)TF_GROUP_CELLS);
     if (begin >= end || !tufa_box_contains(box, box->lo[0], first.at[1], first.at[2]))
         return 0;
     return (1U << end) - (1U << begin);

@@ -1,4 +1,5 @@
 /* Plain functions as stencils: the checking loop in double, with the cell's operations as real functions. */
+#include <tufa/dense.h>
 #include <tufa/kernel/host.h>
 
 #define TUFA_TYPED(name) name##_wide
@@ -69,7 +70,9 @@ int tufa_site_dims(tufa_site *site)
 
 void tufa_site_set(tufa_site *site, int f, double value)
 {
-    tufa_set(site->cell, f, value);
+    /* As tufa_set does; storing a double as uint8 would saturate instead. */
+    const bool keeps_low_bits = site->cell->job->type == TUFA_U8;
+    tufa_set(site->cell, f, keeps_low_bits ? (uint8_t)(int32_t)tufa_value_clamp(value, INT32_MIN, INT32_MAX) : value);
 }
 
 void tufa_site_reduce(tufa_site *site, int index, double value)

@@ -34,6 +34,7 @@ typedef struct {
 
     /* For the checking mode. */
     const tufa_stencil *stencil;
+    tufa_type type;
     int column_end; /* columns from here on are image cells */
     tufa_fault_ *fault;
 } tufa_job_;

@@ -1,0 +1,37 @@
+/* From a problem to a sweep's machine code: program.c writes the text, nvrtc.c compiles it, and cache.c
+ * keeps the result on disk. */
+#ifndef TF_CUDA_COMPILER_H
+#define TF_CUDA_COMPILER_H
+
+#include "sources.h"
+
+/* Machine code, which free() releases. */
+typedef struct {
+    char *bytes;
+    size_t size;
+} tf_binary;
+
+typedef struct {
+    uint64_t halves[2];
+} tf_digest;
+
+/* One of the files in sweeps/, and the #define lines that tune it. */
+typedef struct {
+    const char *file;
+    char tuning[512];
+} tf_sweep_variant;
+
+tufa_status tf_program_build(tufa_context *context, const tf_problem *problem, const tf_sweep_variant *variant,
+                             int compute_capability, tf_binary *binary);
+
+tufa_status tf_nvrtc_compile(tufa_context *context, const tufa_stencil *stencil, const char *text,
+                             int compute_capability, tf_binary *binary);
+
+/* Mixes bytes into a digest, which starts as zero. It guards against accidents, not attacks. */
+void tf_digest_add(tf_digest *digest, const void *bytes, size_t size);
+
+/* The cache only saves time, so a missing, damaged or unwritable entry is no error. */
+bool tf_cache_read(const tufa_context *context, tf_digest key, tf_binary *binary);
+void tf_cache_write(const tufa_context *context, tf_digest key, const tf_binary *binary);
+
+#endif

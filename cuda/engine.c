@@ -1,0 +1,232 @@
+/* Chooses among the GPU sweeps and launches them. Each is compiled and planned when it is first needed. */
+#include <stdlib.h>
+
+#include "backend.h"
+#include "engine_elements.h"
+#include "tuning.h"
+
+/* Fusing pays when this share of the cells in its tiles is active, and there is work for every processor. */
+static const double least_fused_fill = 0.3;
+static const int least_fused_layers_a_processor = 8;
+/* A callback that needs more than this beside its registers is too heavy to fuse. */
+static const size_t most_fused_spill_bytes = 256;
+/* A second launch for whole blocks pays when this share of the blocks is whole. */
+static const double least_whole_share = 0.125;
+
+typedef struct {
+    tf_sweep_shape shape;
+    cudaLibrary_t library;
+    cudaKernel_t function;
+} kernel;
+
+struct tf_plan {
+    const tf_problem *problem;
+    tufa_context *context;
+    int compute_capability, processors, shared_limit;
+    kernel index_tile, whole_block, fused;
+
+    bool has_split;
+    int32_t *order; /* the whole blocks, then the rest; NULL if all are of one kind */
+    int32_t whole_count;
+
+    bool has_runs, fuses;
+    tufa_box *runs;
+    int64_t run_count;
+};
+
+static tufa_status load(tf_plan *plan, kernel *sweep)
+{
+    tufa_context *context = plan->context;
+    if (sweep->function)
+        return TUFA_OK;
+    if (!sweep->library) {
+        tf_binary binary;
+        TF_TRY(tf_program_build(context, plan->problem, &sweep->shape.variant, plan->compute_capability, &binary));
+        const cudaError_t error = cudaLibraryLoadData(&sweep->library, binary.bytes, NULL, NULL, 0, NULL, NULL, 0);
+        free(binary.bytes);
+        TF_TRY(tf_cuda_check(context, error));
+    }
+    TF_TRY(tf_cuda_check(context, cudaLibraryGetKernel(&sweep->function, sweep->library, "tufa_sweep")));
+    return tf_cuda_check(context, cudaFuncSetAttribute(sweep->function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                       sweep->shape.shared_bytes));
+}
+
+static tufa_status split_blocks(tf_plan *plan, split_args *args)
+{
+    tufa_context *context = plan->context;
+    const int64_t blocks = args->topology.block_count;
+    int64_t whole = 0;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks + 1, sizeof *args->ranks, &args->ranks));
+    TF_TRY(TF_FOR_EACH(context, flag_whole_block, blocks + 1, args));
+    TF_TRY(context->backend->scan(context, args->ranks, blocks + 1, &whole));
+    if (plan->problem->method != TUFA_METHOD_WHOLE_BLOCK && (double)whole < least_whole_share * (double)blocks)
+        whole = 0;
+    if (whole > 0 && whole < blocks) {
+        TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, blocks, sizeof *plan->order, &plan->order));
+        args->order = plan->order;
+        TF_TRY(TF_FOR_EACH(context, order_block, blocks, args));
+    }
+    plan->whole_count = (int32_t)whole;
+    return TUFA_OK;
+}
+
+static tufa_status plan_one_step(tf_plan *plan)
+{
+    const tf_problem *problem = plan->problem;
+    if (plan->has_split || problem->has_regions || problem->method == TUFA_METHOD_INDEX_TILE)
+        return TUFA_OK;
+    split_args args = {problem->grid->topology, problem->stencil.spec.shape, problem->stencil.spec.radius, NULL, NULL};
+    const tufa_status status = split_blocks(plan, &args);
+    tufa_memory_free(plan->context, args.ranks);
+    plan->has_split = status == TUFA_OK;
+    return status;
+}
+
+static bool fusing_pays(const tf_plan *plan, const tf_runs *runs)
+{
+    const tf_run_shape *shape = &plan->fused.shape.runs;
+    const double layer_cells = (double)shape->edges[0] * (shape->axis == 2 ? shape->edges[1] : 1) *
+                               tufa_block_edge(plan->problem->dims, shape->axis);
+    return (double)plan->problem->grid->active_count >= least_fused_fill * layer_cells * (double)runs->layers &&
+           runs->layers >= (int64_t)least_fused_layers_a_processor * plan->processors;
+}
+
+static tufa_status adopt_runs(tf_plan *plan, const tf_runs *runs)
+{
+    tufa_context *context = plan->context;
+    const bool forced = plan->problem->method == TUFA_METHOD_FUSED;
+    if (!forced && !fusing_pays(plan, runs))
+        return TUFA_OK;
+    struct cudaFuncAttributes attributes;
+    TF_TRY(load(plan, &plan->fused));
+    TF_TRY(tf_cuda_check(context, cudaFuncGetAttributes(&attributes, plan->fused.function)));
+    if (!forced && attributes.localSizeBytes > most_fused_spill_bytes)
+        return TUFA_OK;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, runs->count, sizeof *plan->runs, &plan->runs));
+    TF_TRY(tufa_memory_copy(context, plan->runs, runs->boxes, (size_t)runs->count * sizeof *plan->runs));
+    plan->run_count = runs->count;
+    plan->fuses = true;
+    return TUFA_OK;
+}
+
+static tufa_status plan_fused(tf_plan *plan)
+{
+    tf_run_shape shape = plan->fused.shape.runs;
+    shape.fewest = (int64_t)4 * plan->processors * plan->fused.shape.resident;
+    tf_runs runs;
+    TF_TRY(tf_runs_plan(plan->problem->grid, &shape, &runs));
+    const tufa_status status = adopt_runs(plan, &runs);
+    tufa_memory_free(plan->context, runs.boxes);
+    plan->has_runs = status == TUFA_OK;
+    return status;
+}
+
+static tufa_status read_device(tf_plan *plan)
+{
+    int major = 0, minor = 0;
+    const struct {
+        int *value;
+        enum cudaDeviceAttr attribute;
+    } facts[] = {{&major, cudaDevAttrComputeCapabilityMajor},
+                 {&minor, cudaDevAttrComputeCapabilityMinor},
+                 {&plan->processors, cudaDevAttrMultiProcessorCount},
+                 {&plan->shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin}};
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
+        TF_TRY(tf_cuda_check(plan->context, cudaDeviceGetAttribute(facts[i].value, facts[i].attribute, plan->context->device)));
+    plan->compute_capability = 10 * major + minor;
+    return TUFA_OK;
+}
+
+static tufa_status create(const tf_problem *problem, tf_plan **made)
+{
+    tufa_context *context = problem->grid->context;
+    if (problem->method == TUFA_METHOD_CHECKED || problem->stencil.function)
+        return TF_FAIL(context, TUFA_UNSUPPORTED, "the checking mode and plain functions need a CPU context");
+    tf_plan *plan = *made = tf_new(context, sizeof *plan);
+    if (!plan)
+        return TUFA_OUT_OF_MEMORY;
+    *plan = (tf_plan){.problem = problem,
+                      .context = context,
+                      .index_tile.shape = tf_tune_index_tile(problem),
+                      .whole_block.shape = tf_tune_whole_block(problem),
+                      .fused.shape = tf_tune_fused(problem)};
+    TF_TRY(read_device(plan));
+    const bool can_fuse = plan->fused.shape.steps && plan->fused.shape.shared_bytes <= plan->shared_limit;
+    if (problem->method == TUFA_METHOD_FUSED && !can_fuse)
+        return TF_FAIL(context, TUFA_UNSUPPORTED,
+                       "the GPU cannot fuse the steps of stencil %s: that takes 2D or 3D, radius 1 or 2, and few values a cell",
+                       problem->stencil.name);
+    plan->has_runs = !can_fuse || (problem->method != TUFA_METHOD_FUSED && problem->method != TUFA_METHOD_AUTO);
+    return TUFA_OK;
+}
+
+static void destroy(tf_plan *plan)
+{
+    const kernel *const sweeps[] = {&plan->index_tile, &plan->whole_block, &plan->fused};
+    for (int i = 0; i < 3; i++)
+        if (sweeps[i]->library)
+            (void)cudaLibraryUnload(sweeps[i]->library);
+    tufa_memory_free(plan->context, plan->order);
+    tufa_memory_free(plan->context, plan->runs);
+    free(plan);
+}
+
+static tufa_status prepare(tf_plan *plan, int *steps, tufa_method *method)
+{
+    TF_TRY(tf_cuda_select(plan->context));
+    const bool enough = *steps >= plan->fused.shape.steps;
+    if (enough && !plan->has_runs)
+        TF_TRY(plan_fused(plan));
+    if (enough && plan->fuses) {
+        *steps = plan->fused.shape.steps;
+        *method = TUFA_METHOD_FUSED;
+        return TUFA_OK;
+    }
+    *steps = 1;
+    TF_TRY(plan_one_step(plan));
+    *method = plan->whole_count ? TUFA_METHOD_WHOLE_BLOCK : TUFA_METHOD_INDEX_TILE;
+    /* Everything is compiled before the first launch, so that an error leaves no step half taken. */
+    if (plan->whole_count)
+        TF_TRY(load(plan, &plan->whole_block));
+    if (plan->whole_count < plan->problem->grid->topology.block_count || plan->problem->reductions)
+        TF_TRY(load(plan, &plan->index_tile));
+    return TUFA_OK;
+}
+
+static tufa_status launch(tf_plan *plan, const kernel *sweep, const tf_pass *pass, const tf_operands *operands,
+                          const void *list, int32_t count)
+{
+    if (!count)
+        return TUFA_OK;
+    void *arguments[] = {(void *)pass, (void *)operands->arrays, (void *)operands->params, &list, &count};
+    const dim3 blocks = {(unsigned)tf_divide_up(count, sweep->shape.batch), 1, 1};
+    const dim3 threads = {(unsigned)sweep->shape.threads, 1, 1};
+    return tf_cuda_check(plan->context,
+                         cudaLaunchKernel(sweep->function, blocks, threads, arguments, (size_t)sweep->shape.shared_bytes, NULL));
+}
+
+static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *operands)
+{
+    const int32_t blocks = pass->topology.block_count;
+    if (pass->steps > 1)
+        return launch(plan, &plan->fused, pass, operands, plan->runs, (int32_t)plan->run_count);
+    /* One sweep alone reduces, so that the order of the sums does not depend on the method. */
+    if (pass->partials || !plan->whole_count)
+        return launch(plan, &plan->index_tile, pass, operands, NULL, blocks);
+    TF_TRY(launch(plan, &plan->whole_block, pass, operands, plan->order, plan->whole_count));
+    const int32_t *rest = plan->order ? plan->order + plan->whole_count : NULL;
+    return launch(plan, &plan->index_tile, pass, operands, rest, blocks - plan->whole_count);
+}
+
+static tufa_status compile(tufa_context *context, const tf_problem *problem, int compute_capability)
+{
+    const tf_sweep_shape shapes[] = {tf_tune_index_tile(problem), tf_tune_whole_block(problem), tf_tune_fused(problem)};
+    for (int i = 0; i < (shapes[2].steps ? 3 : 2); i++) {
+        tf_binary binary;
+        TF_TRY(tf_program_build(context, problem, &shapes[i].variant, compute_capability, &binary));
+        free(binary.bytes);
+    }
+    return TUFA_OK;
+}
+
+const tf_engine tf_cuda_engine = {create, destroy, prepare, run, compile};

@@ -1,0 +1,142 @@
+// What the GPU sweeps share. They are compiled at run time after the stencil's own file, with the problem
+// given as TF_ macros (see program.c), so that all of it folds into the callback.
+#include "grid/pass.h"
+
+#undef TUFA_TYPED
+#if TF_WIDE
+#define TUFA_TYPED(name) name##_wide
+#else
+#define TUFA_TYPED(name) name##_narrow
+#endif
+
+namespace tf
+{
+
+using Value = tufa_value;
+using Lane = tufa_lane_;
+using Stored = TF_STORED;
+using Slot = TF_SLOT;
+using Params = TF_PARAMS;
+static_assert(sizeof(Params) == TF_PARAMS_SIZE, "the parameters have another size on the GPU than on the CPU");
+
+constexpr int dims = TF_DIMS, radius = TF_RADIUS;
+constexpr int components = TF_COMPONENTS, coefficients = TF_COEFFICIENTS, reductions = TF_REDUCTION_COUNT;
+constexpr bool is_box = TF_SHAPE == TUFA_BOX, has_regions = TF_HAS_REGIONS;
+constexpr bool has_special_cells = TF_HAS_SPECIAL_FACES || has_regions;
+constexpr Lane marker = TUFA_TYPED(TUFA_MARKER);
+
+constexpr int reach(int axis)
+{
+    return axis < dims ? radius : 0;
+}
+
+constexpr int edge(int axis)
+{
+    return axis >= dims ? 1 : dims == 3 ? 8 : dims == 2 ? 32 >> axis : TUFA_BLOCK_CELLS;
+}
+
+// The layout of tf_operands.arrays.
+struct Arrays {
+    const Stored *in[components];
+    Stored *out[components];
+    const void *coefficient[coefficients ? coefficients : 1];
+};
+
+// Consecutive values that move in one instruction.
+template <class T, int count> struct alignas(sizeof(T) * count) Vector {
+    T at[count];
+};
+
+template <class T> TUFA_INLINE Value load_as(const void *array, Slot slot)
+{
+    return static_cast<Value>(__ldg(static_cast<const T *>(array) + slot));
+}
+
+TUFA_INLINE Value load_coefficient(const Arrays &arrays, int c, Slot slot)
+{
+    constexpr tufa_type types[] = {TF_COEFFICIENT_TYPES};
+    const void *array = arrays.coefficient[c];
+    switch (types[c]) {
+    case TUFA_F32: return load_as<float>(array, slot);
+    case TUFA_F64: return load_as<double>(array, slot);
+    case TUFA_I32: return load_as<int32_t>(array, slot);
+    default: return load_as<uint8_t>(array, slot);
+    }
+}
+
+TUFA_INLINE tufa_word load_word(const tufa_topology &topology, int32_t block, int number)
+{
+    if (block == TUFA_ABSENT)
+        return {0, 0};
+    const auto *words = reinterpret_cast<const ulonglong2 *>(topology.words);
+    const ulonglong2 word = __ldg(words + (int64_t)block * TUFA_BLOCK_WORDS + number);
+    return {word.x, (int64_t)word.y};
+}
+
+// A cell is the state that all sweeps share, on top of a sweep's own way to read around it.
+template <class Reader> struct Cell : Reader {
+    tufa_state_ state;
+};
+
+// Runs the callback. Then cell.state holds the next values, the terms of the reductions and any fault.
+template <tufa_edges_ edges, class Reader>
+TUFA_INLINE void update(Cell<Reader> &cell, const tf_pass &pass, const Params &params, tufa_point position, int step)
+{
+    const tufa_stencil_spec spec = {(tufa_shape)TF_SHAPE, radius, components, coefficients, {TF_REDUCTIONS}, nullptr};
+    tufa_begin_(&cell.state, &spec, dims, edges);
+    cell.state.rules = static_cast<const tufa_rule_ *>(pass.boundaries.rules);
+    cell.state.step = pass.first_step + step;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++)
+        cell.state.position[axis] = axis < dims ? tufa_topology_wrap(&pass.topology, axis, position.at[axis]) : 0;
+#pragma unroll
+    for (int f = 0; f < components; f++)
+        cell.state.next[f] = tufa_lane_of_(cell.value_at(0, 0, 0, f));
+    TF_CALLBACK(&cell, &params);
+}
+
+TUFA_INLINE bool is_nonfinite(Stored value)
+{
+#if TF_CHECK_FINITE
+    return !isfinite(value);
+#else
+    return false;
+#endif
+}
+
+TUFA_INLINE void fail(const tf_pass &pass, tf_failure failure)
+{
+    atomicMin(pass.outcome, (unsigned long long)pass.index * TF_FAILURE_COUNT + failure);
+}
+
+// Other thread blocks may be failing in this pass meanwhile, which leaves the answer as it is.
+TUFA_INLINE bool follows_failure(const tf_pass &pass)
+{
+    return __ldg(pass.outcome) < (unsigned long long)pass.index * TF_FAILURE_COUNT;
+}
+
+// Image cells are stepped along with the rest of their block, but their results do not count.
+TUFA_INLINE bool is_own(const tf_pass &pass, tufa_point position)
+{
+    return tufa_box_contains(&pass.topology.box, position.at[0], position.at[1], position.at[2]);
+}
+
+// Notes what went wrong in a cell's update, if anything did.
+TUFA_INLINE void review(const tf_pass &pass, const tufa_state_ &state, int32_t block, int offset)
+{
+    bool nonfinite = false;
+#pragma unroll
+    for (int f = 0; f < components; f++)
+        nonfinite |= is_nonfinite(static_cast<Stored>(tufa_value_of_(state.next[f])));
+    if ((state.fault.kind || nonfinite) && is_own(pass, tufa_block_cell(&pass.topology, block, offset)))
+        fail(pass, state.fault.kind ? TF_BROKE_DECLARATION : TF_WROTE_NONFINITE);
+}
+
+// The coordinates of a block's cell. The load goes away if the callback never asks.
+TUFA_INLINE tufa_point position_of(const tf_pass &pass, int32_t block, int x, int y, int z)
+{
+    const tufa_point origin = pass.topology.origins[block];
+    return {{origin.at[0] + x, origin.at[1] + y, origin.at[2] + z}};
+}
+
+} // namespace tf

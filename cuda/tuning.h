@@ -1,0 +1,23 @@
+/* The shape that each GPU sweep takes for a problem. */
+#ifndef TF_CUDA_TUNING_H
+#define TF_CUDA_TUNING_H
+
+#include "compiler.h"
+#include "grid/runs.h"
+
+typedef struct {
+    tf_sweep_variant variant;
+    int threads;      /* in a thread block */
+    int batch;        /* the blocks or runs that it takes */
+    int shared_bytes; /* that the launch must provide */
+
+    /* Of the fused sweep only. `steps` is 0 if it cannot serve the problem. */
+    int steps, resident;
+    tf_run_shape runs;
+} tf_sweep_shape;
+
+tf_sweep_shape tf_tune_index_tile(const tf_problem *problem);
+tf_sweep_shape tf_tune_whole_block(const tf_problem *problem);
+tf_sweep_shape tf_tune_fused(const tf_problem *problem);
+
+#endif
