@@ -3,7 +3,7 @@ bench_include = include_directories('.')
 bench_sources = files('baseline.c', 'cases.c', 'check.c', 'measure_grid.c', 'measure_stencil.c', 'plan.c',
                       'timing.c', 'windows.c')
 
-# Unlike a stencil, the baseline may contract multiply-adds.
+# Unlike a stencil, the baselines may contract multiply-adds.
 dense_cpu = static_library('dense-cpu', 'dense_cpu.c',
   include_directories: public_include,
   c_args: ['-O3', '-ffp-contract=fast'],
@@ -17,12 +17,15 @@ outside_heat = static_library('outside-heat', '../stencils/heat.c',
 bench_dependencies = [openmp, declare_dependency(link_with: [dense_cpu, outside_heat])]
 
 if have_cuda
+  contracting_nvcc = [nvcc[0]]
+  foreach i : range(1, nvcc.length())
+    contracting_nvcc += nvcc[i] == '--fmad=false' ? '--fmad=true' : nvcc[i]
+  endforeach
   bench_sources += custom_target('dense-cuda',
     input: '../cuda/baseline/dense.cu',
     output: 'dense_cuda.o',
     depfile: 'dense_cuda.d',
-    command: [nvcc, '-Xcompiler=-fno-exceptions,-fno-threadsafe-statics', # so it needs no C++ library
-              '-I', meson.current_source_dir(), '-I', meson.project_source_root() / 'include',
+    command: [contracting_nvcc, '-I', meson.current_source_dir(), '-I', meson.project_source_root() / 'include',
               '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
   bench_dependencies += [cuda_runtime, declare_dependency(compile_args: '-DBENCH_HAVE_CUDA')]
 endif
