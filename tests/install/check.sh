@@ -21,7 +21,8 @@ check_example() {
   local name=$1 libraries=("${@:2}")
   cp "$here/../../docs/examples/$name.c" .
   cc "${flags[@]}" "$name.c" -o "$name" "${libraries[@]}"
-  cc "${flags[@]}" -Dmain=example_main -c "$name.c"
+  # Unoptimised, as it would be for a debugger.
+  cc "${flags[@]}" -O0 -Dmain=example_main -c "$name.c"
   cc "${flags[@]}" "$here/compile_for_gpu.c" "$name.o" -Wl,--defsym=example_stencil="$name" -o compile_for_gpu \
     "${libraries[@]}"
   rm "$name.c"
