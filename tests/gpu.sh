@@ -7,6 +7,7 @@ build=$(realpath "${1:?usage: gpu.sh BUILD_FOLDER [tests] [memcheck] [racecheck]
 shift
 (($#)) || set -- tests memcheck racecheck
 export TUFA_REQUIRE_GPU=1
+PATH+=:/usr/local/cuda/bin
 
 # Each test has its own process, whose findings reach the sanitizer's summary but not always its exit status.
 sanitize() {
