@@ -5,8 +5,7 @@
 #include "engine_elements.h"
 #include "tuning.h"
 
-/* Fusing pays when this share of the cells in its tiles is active, and there is work for every processor. */
-static const double least_fused_fill = 0.3;
+/* Fusing needs work for every processor. */
 static const int least_fused_layers_a_processor = 8;
 /* A callback that needs more than this beside its registers is too heavy to fuse. */
 static const size_t most_fused_spill_bytes = 256;
@@ -17,6 +16,7 @@ typedef struct {
     tf_sweep_shape shape;
     cudaLibrary_t library;
     cudaKernel_t function;
+    int64_t *tables;
 } kernel;
 
 struct tf_plan {
@@ -26,7 +26,7 @@ struct tf_plan {
     kernel index_tile, whole_block, fused;
 
     bool has_split;
-    int32_t *order; /* the whole blocks, then the rest; NULL if all are of one kind */
+    int32_t *order; /* the whole blocks, then the rest; NULL if none is whole */
     int32_t whole_count;
 
     bool has_runs, fuses;
@@ -51,6 +51,12 @@ static tufa_status load(tf_plan *plan, kernel *sweep)
                                                        sweep->shape.shared_bytes));
 }
 
+/* Planning may be tried again after a failure, with the same sizes. */
+static tufa_status allocate_once(tf_plan *plan, int64_t count, size_t size, void *memory)
+{
+    return *(void **)memory ? TUFA_OK : tf_allocate(plan->context, TUFA_OWNER_SWEEP, count, size, memory);
+}
+
 static tufa_status split_blocks(tf_plan *plan, split_args *args)
 {
     tufa_context *context = plan->context;
@@ -61,9 +67,12 @@ static tufa_status split_blocks(tf_plan *plan, split_args *args)
     TF_TRY(context->backend->scan(context, args->ranks, blocks + 1, &whole));
     if (plan->problem->method != TUFA_METHOD_WHOLE_BLOCK && (double)whole < least_whole_share * (double)blocks)
         whole = 0;
-    if (whole > 0 && whole < blocks) {
-        TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, blocks, sizeof *plan->order, &plan->order));
+    if (whole > 0) {
+        const int64_t entries = whole * tf_whole_table_size(args->shape, args->topology.dims);
+        TF_TRY(allocate_once(plan, blocks, sizeof *plan->order, &plan->order));
+        TF_TRY(allocate_once(plan, entries, sizeof *args->tables, &plan->whole_block.tables));
         args->order = plan->order;
+        args->tables = plan->whole_block.tables;
         TF_TRY(TF_FOR_EACH(context, order_block, blocks, args));
     }
     plan->whole_count = (int32_t)whole;
@@ -75,7 +84,7 @@ static tufa_status plan_one_step(tf_plan *plan)
     const tf_problem *problem = plan->problem;
     if (plan->has_split || problem->has_regions || problem->method == TUFA_METHOD_INDEX_TILE)
         return TUFA_OK;
-    split_args args = {problem->grid->topology, problem->stencil.spec.shape, problem->stencil.spec.radius, NULL, NULL};
+    split_args args = {problem->grid->topology, problem->stencil.spec.shape, problem->stencil.spec.radius, NULL, NULL, NULL};
     const tufa_status status = split_blocks(plan, &args);
     tufa_memory_free(plan->context, args.ranks);
     plan->has_split = status == TUFA_OK;
@@ -87,7 +96,7 @@ static bool fusing_pays(const tf_plan *plan, const tf_runs *runs)
     const tf_run_shape *shape = &plan->fused.shape.runs;
     const double layer_cells = (double)shape->edges[0] * (shape->axis == 2 ? shape->edges[1] : 1) *
                                tufa_block_edge(plan->problem->dims, shape->axis);
-    return (double)plan->problem->grid->active_count >= least_fused_fill * layer_cells * (double)runs->layers &&
+    return (double)plan->problem->grid->active_count >= plan->fused.shape.least_fill * layer_cells * (double)runs->layers &&
            runs->layers >= (int64_t)least_fused_layers_a_processor * plan->processors;
 }
 
@@ -102,8 +111,13 @@ static tufa_status adopt_runs(tf_plan *plan, const tf_runs *runs)
     TF_TRY(tf_cuda_check(context, cudaFuncGetAttributes(&attributes, plan->fused.function)));
     if (!forced && attributes.localSizeBytes > most_fused_spill_bytes)
         return TUFA_OK;
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, runs->count, sizeof *plan->runs, &plan->runs));
+    const tf_sweep_shape *shape = &plan->fused.shape;
+    const int64_t entries = runs->count * shape->table.count;
+    TF_TRY(allocate_once(plan, runs->count, sizeof *plan->runs, &plan->runs));
+    TF_TRY(allocate_once(plan, entries, sizeof *plan->fused.tables, &plan->fused.tables));
     TF_TRY(tufa_memory_copy(context, plan->runs, runs->boxes, (size_t)runs->count * sizeof *plan->runs));
+    const run_args args = {plan->problem->grid->topology, plan->runs, TF_FUSED_HALO, shape->table, plan->fused.tables};
+    TF_TRY(TF_FOR_EACH(context, run_table, entries, &args));
     plan->run_count = runs->count;
     plan->fuses = true;
     return TUFA_OK;
@@ -163,9 +177,11 @@ static tufa_status create(const tf_problem *problem, tf_plan **made)
 static void destroy(tf_plan *plan)
 {
     const kernel *const sweeps[] = {&plan->index_tile, &plan->whole_block, &plan->fused};
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         if (sweeps[i]->library)
             (void)cudaLibraryUnload(sweeps[i]->library);
+        tufa_memory_free(plan->context, sweeps[i]->tables);
+    }
     tufa_memory_free(plan->context, plan->order);
     tufa_memory_free(plan->context, plan->runs);
     free(plan);
@@ -198,7 +214,8 @@ static tufa_status launch(tf_plan *plan, const kernel *sweep, const tf_pass *pas
 {
     if (!count)
         return TUFA_OK;
-    void *arguments[] = {(void *)pass, (void *)operands->arrays, (void *)operands->params, &list, &count};
+    /* Each sweep takes as many of these as it needs. */
+    void *arguments[] = {(void *)pass, (void *)operands->arrays, (void *)operands->params, &list, (void *)&sweep->tables, &count};
     const dim3 blocks = {(unsigned)tf_divide_up(count, sweep->shape.batch), 1, 1};
     const dim3 threads = {(unsigned)sweep->shape.threads, 1, 1};
     return tf_cuda_check(plan->context,
@@ -214,8 +231,7 @@ static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *op
     if (pass->partials || !plan->whole_count)
         return launch(plan, &plan->index_tile, pass, operands, NULL, blocks);
     TF_TRY(launch(plan, &plan->whole_block, pass, operands, plan->order, plan->whole_count));
-    const int32_t *rest = plan->order ? plan->order + plan->whole_count : NULL;
-    return launch(plan, &plan->index_tile, pass, operands, rest, blocks - plan->whole_count);
+    return launch(plan, &plan->index_tile, pass, operands, plan->order + plan->whole_count, blocks - plan->whole_count);
 }
 
 static tufa_status compile(tufa_context *context, const tf_problem *problem, int compute_capability)

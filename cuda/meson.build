@@ -52,7 +52,7 @@ runtime_headers = {
               'tufa/topology.h'],
   'src': ['grid/pass.h'],
   'cuda': ['sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh', 'sweeps/prelude.cuh',
-           'sweeps/whole_block.cuh'],
+           'sweeps/whole_block.cuh', 'sweeps/whole_table.h'],
 }
 embed_arguments = []
 embed_inputs = []

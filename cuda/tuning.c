@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "sweeps/whole_table.h"
+
 static int envi(const char *name, int fallback)
 {
     return getenv(name) ? atoi(getenv(name)) : fallback;
@@ -22,14 +24,17 @@ static int registers_a_cell(const tf_problem *problem)
     return (problem->stencil.spec.components + problem->stencil.spec.coefficients) * (problem->wide ? 2 : 1);
 }
 
+/* Whether an update is so cheap that the sweep's own work dominates. */
+static bool is_light(const tf_problem *problem)
+{
+    const tufa_stencil_spec *spec = &problem->stencil.spec;
+    return registers_a_cell(problem) == 1 && spec->radius <= 1 && spec->shape == TUFA_STAR;
+}
+
 tf_sweep_shape tf_tune_index_tile(const tf_problem *problem)
 {
-    const bool is_light = registers_a_cell(problem) <= 4 && (problem->dims < 3 || problem->stencil.spec.radius <= 1);
-    const int team = is_light ? envi("TEAM", 64) : 128, teams = team == 32 ? envi("TEAMS", 2) : 1;
-    tf_sweep_shape shape = {.variant.file = "index_tile.cuh", .threads = team * teams, .batch = teams};
-    define(&shape, "TF_TEAM", team);
-    define(&shape, "TF_TEAMS", teams);
-    define(&shape, "TF_UNROLL", envi("UNROLL", 2));
+    tf_sweep_shape shape = {.variant.file = "index_tile.cuh", .threads = is_light(problem) ? 64 : 128, .batch = 1};
+    define(&shape, "TF_TEAM", shape.threads);
     return shape;
 }
 
@@ -37,38 +42,77 @@ tf_sweep_shape tf_tune_whole_block(const tf_problem *problem)
 {
     const int registers = registers_a_cell(problem);
     const int vector = registers > 16 ? 1 : registers > 8 || problem->type == TUFA_F64 ? 2 : 4;
-    const bool is_light = registers <= 2 && problem->stencil.spec.radius <= 1 && problem->stencil.spec.shape == TUFA_STAR;
-    tf_sweep_shape shape = {.variant.file = "whole_block.cuh", .threads = TUFA_BLOCK_CELLS / vector, .batch = is_light ? envi("BATCH", 2) : 1};
+    tf_sweep_shape shape = {.variant.file = "whole_block.cuh", .threads = TUFA_BLOCK_CELLS / vector};
+    shape.batch = envi("BATCH", is_light(problem) ? 2 : 1);
     define(&shape, "TF_VECTOR", vector);
     define(&shape, "TF_BATCH", shape.batch);
+    define(&shape, "TF_TABLE_SIZE", tf_whole_table_size(problem->stencil.spec.shape, problem->dims));
     return shape;
+}
+
+/* A large tile wastes less on its halo, but more on any edge within it, and takes a whole processor. */
+static bool suits_large_tiles(const tf_problem *problem)
+{
+    const tufa_grid *grid = problem->grid;
+    return grid && is_light(problem) && grid->active_count >= 1 << 26 &&
+           (double)grid->active_count >= 0.99 * TUFA_BLOCK_CELLS * grid->topology.block_count &&
+           TF_MIN(tufa_box_extent(&grid->topology.box, 0), tufa_box_extent(&grid->topology.box, 1)) >= 320;
+}
+
+/* A tile is threads_x by threads_y patches of 4 by `rows` cells. */
+typedef struct {
+    int threads_x, threads_y, rows, resident;
+} fused_tile;
+
+static fused_tile choose_tile(const tf_problem *problem)
+{
+    if (problem->dims == 2)
+        return (fused_tile){32, 1, 1, 1};
+    if (suits_large_tiles(problem))
+        return (fused_tile){16, 16, 4, 1};
+    return (fused_tile){8, 16, 2, is_light(problem) ? 4 : 2};
+}
+
+static tf_tiling table_of(int dims, fused_tile tile, int layers)
+{
+    int32_t edges[3];
+    tufa_box reached = tufa_box_of_size(4 * tile.threads_x, tile.rows * tile.threads_y, 1);
+    reached.hi[dims - 1] = (layers + 1) * tufa_block_edge(dims, dims - 1);
+    for (int axis = 0; axis < 3; axis++) {
+        edges[axis] = tufa_block_edge(dims, axis);
+        reached.hi[axis] += edges[axis] - 1; /* it starts within a block */
+    }
+    return tf_tile_box(&reached, reached.lo, edges);
 }
 
 tf_sweep_shape tf_tune_fused(const tf_problem *problem)
 {
-    const int radius = problem->stencil.spec.radius, registers = registers_a_cell(problem);
-    const bool is_3d = problem->dims == 3, is_box = problem->stencil.spec.shape == TUFA_BOX;
+    const int dims = problem->dims, radius = problem->stencil.spec.radius, registers = registers_a_cell(problem);
+    const bool is_box = problem->stencil.spec.shape == TUFA_BOX;
     tf_sweep_shape shape = {.variant.file = "fused.cuh", .batch = 1};
-    if (problem->dims == 1 || radius < 1 || radius > 2 || registers > 4)
+    if (dims == 1 || radius < 1 || radius > 2 || registers > 4)
         return shape;
 
-    const int halo = envi("HALO", 4), most_layers = envi("LAYERS", 16);
-    const int rows = is_3d ? envi("ROWS", 2) : 1, threads_x = is_3d ? envi("TX", 8) : 32, threads_y = is_3d ? envi("TY", 16) : 1;
-    shape.steps = is_3d && (registers > 2 || is_box) ? 2 : envi("STEPS", halo / radius);
-    shape.threads = threads_x * threads_y;
-    shape.resident = envi("RESIDENT", 1);
-    shape.runs = (tf_run_shape){problem->dims - 1, {4 * threads_x - 2 * halo, rows * threads_y - 2 * halo, 1}, most_layers, 1};
+    const fused_tile tile = choose_tile(problem);
+    const int layers = envi("LAYERS", 16);
+    shape.steps = dims == 3 && (registers > 2 || is_box) ? 2 : TF_FUSED_HALO / radius;
+    shape.threads = tile.threads_x * tile.threads_y;
+    shape.resident = dims == 3 ? tile.resident : 16;
+    shape.least_fill = is_light(problem) ? 0.6 : 0.75;
+    shape.runs = (tf_run_shape){dims - 1, {4 * tile.threads_x - 2 * TF_FUSED_HALO, tile.rows * tile.threads_y - 2 * TF_FUSED_HALO, 1}, layers, 1};
+    shape.table = table_of(dims, tile, layers);
+    const int rims = (is_box ? 2 * radius + 1 : radius + 1) * shape.steps * 2 * radius;
+    shape.shared_bytes = (dims == 3 ? rims * registers * 16 * shape.threads : 0) + 8 * (int)shape.table.count + 64;
 
-    const int rims = (is_box ? 2 * radius + 1 : radius + 1) * shape.steps * (is_3d ? 2 * radius : 1);
-    const int blocks = (most_layers + 2) * (rows * threads_y / 8 + 1) * (threads_x / 2 + 1);
-    shape.shared_bytes = rims * registers * 16 * shape.threads + 4 * blocks + 32;
     define(&shape, "TF_STEPS", shape.steps);
-    define(&shape, "TF_HALO", halo);
-    define(&shape, "TF_ROWS", rows);
-    define(&shape, "TF_THREADS_X", threads_x);
-    define(&shape, "TF_THREADS_Y", threads_y);
-    define(&shape, "TF_RESIDENT", shape.resident);
-    define(&shape, "TF_MOST_LAYERS", most_layers);
+    define(&shape, "TF_HALO", TF_FUSED_HALO);
+    define(&shape, "TF_ROWS", tile.rows);
+    define(&shape, "TF_THREADS_X", tile.threads_x);
+    define(&shape, "TF_THREADS_Y", tile.threads_y);
+    define(&shape, "TF_RESIDENT", tile.resident);
+    define(&shape, "TF_TABLE_COLUMNS", (int)shape.table.counts[0]);
+    define(&shape, "TF_TABLE_ROWS", dims == 3 ? (int)shape.table.counts[1] : 1);
+    define(&shape, "TF_TABLE_SIZE", (int)shape.table.count);
     define(&shape, "TF_SHARED_BYTES", shape.shared_bytes);
     return shape;
 }

@@ -5,6 +5,10 @@
 #include "compiler.h"
 #include "grid/runs.h"
 
+enum {
+    TF_FUSED_HALO = 4,
+};
+
 typedef struct {
     tf_sweep_variant variant;
     int threads;      /* in a thread block */
@@ -12,8 +16,11 @@ typedef struct {
     int shared_bytes; /* that the launch must provide */
 
     /* Of the fused sweep only. `steps` is 0 if it cannot serve the problem. */
-    int steps, resident;
+    int steps;
+    int resident;      /* thread blocks on a processor */
+    double least_fill; /* the share of its tiles' cells that must be active for it to pay */
     tf_run_shape runs;
+    tf_tiling table; /* the blocks that a run may reach */
 } tf_sweep_shape;
 
 tf_sweep_shape tf_tune_index_tile(const tf_problem *problem);

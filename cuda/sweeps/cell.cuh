@@ -47,9 +47,49 @@ template <class T, int count> struct alignas(sizeof(T) * count) Vector {
     T at[count];
 };
 
+// Reads memory that the pass does not write. Plain loads of a vector are split into its values, and __ldg is
+// volatile; these stay whole, and repeated or unused ones go away.
+template <class T> TUFA_INLINE T load(const T *address)
+{
+    union {
+        T value;
+        uint32_t words[sizeof(T) < 4 ? 1 : sizeof(T) / 4];
+    } loaded;
+    uint32_t *w = loaded.words;
+    if constexpr (sizeof(T) == 1)
+        asm("ld.global.nc.u8 %0, [%1];" : "=r"(w[0]) : "l"(address));
+    else if constexpr (sizeof(T) == 2)
+        asm("ld.global.nc.u16 %0, [%1];" : "=r"(w[0]) : "l"(address));
+    else if constexpr (sizeof(T) == 4)
+        asm("ld.global.nc.u32 %0, [%1];" : "=r"(w[0]) : "l"(address));
+    else if constexpr (sizeof(T) == 8)
+        asm("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(w[0]), "=r"(w[1]) : "l"(address));
+    else
+#pragma unroll
+        for (int i = 0; i < sizeof(T) / 4; i += 4)
+            asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+                : "=r"(w[i]), "=r"(w[i + 1]), "=r"(w[i + 2]), "=r"(w[i + 3])
+                : "l"(reinterpret_cast<const uint32_t *>(address) + i));
+    return loaded.value;
+}
+
+template <int count> TUFA_INLINE Vector<Stored, count> load_vector(const Stored *address)
+{
+    return load(reinterpret_cast<const Vector<Stored, count> *>(address));
+}
+
+// An address takes one instruction from an unsigned slot, and three from a signed one.
+TUFA_INLINE auto as_unsigned(Slot slot)
+{
+    if constexpr (sizeof slot == 4)
+        return (uint32_t)slot;
+    else
+        return (uint64_t)slot;
+}
+
 template <class T> TUFA_INLINE Value load_as(const void *array, Slot slot)
 {
-    return static_cast<Value>(__ldg(static_cast<const T *>(array) + slot));
+    return static_cast<Value>(load(static_cast<const T *>(array) + as_unsigned(slot)));
 }
 
 TUFA_INLINE Value load_coefficient(const Arrays &arrays, int c, Slot slot)
@@ -66,16 +106,18 @@ TUFA_INLINE Value load_coefficient(const Arrays &arrays, int c, Slot slot)
 
 TUFA_INLINE tufa_word load_word(const tufa_topology &topology, int32_t block, int number)
 {
-    if (block == TUFA_ABSENT)
-        return {0, 0};
-    const auto *words = reinterpret_cast<const ulonglong2 *>(topology.words);
-    const ulonglong2 word = __ldg(words + (int64_t)block * TUFA_BLOCK_WORDS + number);
-    return {word.x, (int64_t)word.y};
+    return block < 0 ? tufa_word{0, 0} : load(topology.words + (int64_t)block * TUFA_BLOCK_WORDS + number);
 }
 
 // A cell is the state that all sweeps share, on top of a sweep's own way to read around it.
 template <class Reader> struct Cell : Reader {
     tufa_state_ state;
+    const tufa_topology *topology;
+
+    __device__ int32_t coordinate(int axis) const
+    {
+        return axis < dims ? tf_coordinate_in_box(topology, axis, state.position[axis]) : 0;
+    }
 };
 
 // Runs the callback. Then cell.state holds the next values, the terms of the reductions and any fault.
@@ -85,10 +127,11 @@ TUFA_INLINE void update(Cell<Reader> &cell, const tf_pass &pass, const Params &p
     const tufa_stencil_spec spec = {(tufa_shape)TF_SHAPE, radius, components, coefficients, {TF_REDUCTIONS}, nullptr};
     tufa_begin_(&cell.state, &spec, dims, edges);
     cell.state.rules = static_cast<const tufa_rule_ *>(pass.boundaries.rules);
+    cell.topology = &pass.topology;
     cell.state.step = pass.first_step + step;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++)
-        cell.state.position[axis] = axis < dims ? tufa_topology_wrap(&pass.topology, axis, position.at[axis]) : 0;
+        cell.state.position[axis] = position.at[axis];
 #pragma unroll
     for (int f = 0; f < components; f++)
         cell.state.next[f] = tufa_lane_of_(cell.value_at(0, 0, 0, f));
@@ -119,17 +162,6 @@ TUFA_INLINE bool follows_failure(const tf_pass &pass)
 TUFA_INLINE bool is_own(const tf_pass &pass, tufa_point position)
 {
     return tufa_box_contains(&pass.topology.box, position.at[0], position.at[1], position.at[2]);
-}
-
-// Notes what went wrong in a cell's update, if anything did.
-TUFA_INLINE void review(const tf_pass &pass, const tufa_state_ &state, int32_t block, int offset)
-{
-    bool nonfinite = false;
-#pragma unroll
-    for (int f = 0; f < components; f++)
-        nonfinite |= is_nonfinite(static_cast<Stored>(tufa_value_of_(state.next[f])));
-    if ((state.fault.kind || nonfinite) && is_own(pass, tufa_block_cell(&pass.topology, block, offset)))
-        fail(pass, state.fault.kind ? TF_BROKE_DECLARATION : TF_WROTE_NONFINITE);
 }
 
 // The coordinates of a block's cell. The load goes away if the callback never asks.

@@ -11,6 +11,7 @@ constexpr int steps = TF_STEPS, rows = TF_ROWS, threads_x = TF_THREADS_X, thread
 constexpr int columns = 4, halo = TF_HALO, inputs = components + coefficients;
 constexpr int stream_axis = dims - 1, row_reach = dims == 3 ? radius : 0, row_halo = dims == 3 ? halo : 0;
 constexpr int depth = 2 * radius + 1;
+constexpr int table_columns = TF_TABLE_COLUMNS, table_rows = TF_TABLE_ROWS, table_size = TF_TABLE_SIZE;
 static_assert(steps * radius <= halo && row_reach <= rows && halo % rows == 0 && halo % columns == 0);
 
 using Row = Vector<Lane, columns>;
@@ -22,9 +23,17 @@ struct Patch {
 // A star needs the rim of the middle plane only, which was published `radius` planes ago.
 constexpr int rim_ring = is_box ? depth : radius + 1;
 
+// By age, step, input, row and thread. In 2D there are none.
+template <int reach> struct Rims {
+    Row of[rim_ring][steps][inputs][2 * reach][threads_y][threads_x];
+};
+template <> struct Rims<0> {
+    Row of[1][1][1][1][1][1];
+};
+
 struct Shared {
-    Row rims[rim_ring][steps][inputs][row_reach ? 2 * row_reach : 1][threads_y][threads_x];
-    int32_t blocks[TF_MOST_LAYERS + 2][dims == 3 ? threads_y * rows / edge(1) + 1 : 1][threads_x * columns / edge(0) + 1];
+    Rims<row_reach> rims;
+    Slot blocks[table_size]; // see the run_table element
 };
 static_assert(sizeof(Shared) <= TF_SHARED_BYTES);
 
@@ -33,8 +42,12 @@ struct Window {
     Lane of[inputs][depth][rows + 2 * row_reach][columns + 2 * radius];
 };
 
+// Branching around missing cells costs more than stepping them. They borrow a present cell's values, so that
+// the callback may index a table with them or iterate on them.
 template <tufa_edges_ edges> struct WindowReader {
+    static constexpr bool missing_reads_own = false;
     const Window &window;
+    const Lane *stand_in;
     int row, column;
 
     __device__ Lane lane_at(int dx, int dy, int dz, int input) const
@@ -51,7 +64,8 @@ template <tufa_edges_ edges> struct WindowReader {
     }
     __device__ Value value_at(int dx, int dy, int dz, int f) const
     {
-        return tufa_value_of_(lane_at(dx, dy, dz, f));
+        const bool borrows = dx == 0 && dy == 0 && dz == 0 && missing_at(0, 0, 0);
+        return tufa_value_of_(borrows ? stand_in[f] : lane_at(dx, dy, dz, f));
     }
     __device__ Value coefficient_at(int dx, int dy, int dz, int c) const
     {
@@ -92,9 +106,10 @@ template <tufa_edges_ worst> struct Walk {
     Shared &shared;
     int tx, ty;
     int32_t x, y; // of the patch; in 2D, y is not used
-    const int32_t *blocks;
+    const Slot *blocks;
 
     Patch history[steps][depth - 1]; // oldest first
+    Lane stand_in[inputs];
     int ring = 0;
     bool broke = false, nonfinite = false;
 
@@ -108,8 +123,10 @@ template <tufa_edges_ worst> struct Walk {
         const int along = plane - run.lo[stream_axis] + edge(stream_axis);
         const int32_t *lo = pass.topology.box.lo;
         const int offset = tufa_block_offset(dims, x - lo[0], dims == 3 ? y - lo[1] : along, along);
-        const int32_t block = blocks[(unsigned)along / edge(stream_axis) * (sizeof *shared.blocks / sizeof *blocks)];
-        const tufa_word word = load_word(pass.topology, block, offset / 64);
+        const Slot block = blocks[(unsigned)along / edge(stream_axis) * table_rows * table_columns];
+        if (block >= 0)
+            return {~0u, block + offset};
+        const tufa_word word = load_word(pass.topology, (int32_t)(-2 - block), offset / 64);
         return {(unsigned)(word.mask >> offset % 64), (Slot)tufa_word_slot(word, offset % 64)};
     }
 
@@ -126,9 +143,8 @@ template <tufa_edges_ worst> struct Walk {
             for (int input = 0; input < inputs; input++)
 #pragma unroll
                 for (int row = 0; row < rows; row++) {
-                    using Values = Vector<Stored, columns>;
                     const Slot slot = site.first + 8 * row;
-                    const Values values = input < components ? *reinterpret_cast<const Values *>(arrays.in[input] + slot) : Values{};
+                    const auto values = input < components ? load_vector<columns>(arrays.in[input] + slot) : Vector<Stored, columns>{};
 #pragma unroll
                     for (int column = 0; column < columns; column++)
                         patch.of[input][row].at[column] =
@@ -198,7 +214,7 @@ template <tufa_edges_ worst> struct Walk {
         for (int input = 0; input < inputs; input++)
 #pragma unroll
             for (int i = 0; i < 2 * row_reach; i++)
-                shared.rims[slot][step][input][i][ty][tx] = patch.of[input][i < row_reach ? i : rows - 2 * row_reach + i];
+                shared.rims.of[slot][step][input][i][ty][tx] = patch.of[input][i < row_reach ? i : rows - 2 * row_reach + i];
     }
 
     // Puts a patch, published `age` planes ago, into the window with as much of its rim as the shape needs.
@@ -214,8 +230,8 @@ template <tufa_edges_ worst> struct Walk {
                 if (!is_own && !needs_rim)
                     continue;
                 const Row values = is_own    ? patch.of[input][row]
-                                   : row < 0 ? shared.rims[slot][step][input][2 * row_reach + row][max(ty - 1, 0)][tx]
-                                             : shared.rims[slot][step][input][row - rows][min(ty + 1, threads_y - 1)][tx];
+                                   : row < 0 ? shared.rims.of[slot][step][input][2 * row_reach + row][max(ty - 1, 0)][tx]
+                                             : shared.rims.of[slot][step][input][row - rows][min(ty + 1, threads_y - 1)][tx];
                 Lane *lanes = window.of[input][depth - 1 - age][row_reach + row] + radius;
 #pragma unroll
                 for (int column = 0; column < columns; column++)
@@ -234,17 +250,15 @@ template <tufa_edges_ worst> struct Walk {
 #pragma unroll
         for (int i = 0; i < rows * columns; i++) {
             const int row = i / columns, column = i % columns;
-            Cell<WindowReader<edges>> cell{{window, row, column}};
-#pragma unroll
-            for (int input = 0; input < inputs; input++)
-                result.of[input][row].at[column] = cell.lane_at(0, 0, 0, input);
-            if (cell.missing_at(0, 0, 0))
-                continue;
+            Cell<WindowReader<edges>> cell{{window, stand_in, row, column}};
             update<edges>(cell, pass, params, position(plane, row, column), step);
-            broke |= cell.state.fault.kind != TUFA_FAULT_NONE_;
+            const bool missing = cell.missing_at(0, 0, 0);
+            broke |= !missing && cell.state.fault.kind != TUFA_FAULT_NONE_;
 #pragma unroll
-            for (int f = 0; f < components; f++)
-                result.of[f][row].at[column] = cell.state.next[f];
+            for (int input = 0; input < inputs; input++) {
+                const bool stays = input >= components || (input == 0 && missing);
+                result.of[input][row].at[column] = stays ? cell.lane_at(0, 0, 0, input) : cell.state.next[input];
+            }
         }
     }
 
@@ -274,6 +288,9 @@ template <tufa_edges_ worst> struct Walk {
     __device__ void prime(const Patch &patch)
     {
 #pragma unroll
+        for (int input = 0; input < inputs; input++)
+            stand_in[input] = load_lane(input, 0);
+#pragma unroll
         for (int step = 0; step < steps; step++) {
 #pragma unroll
             for (int i = 0; i < depth - 1; i++)
@@ -295,7 +312,6 @@ template <tufa_edges_ worst> struct Walk {
         load(ahead, site);
         prime(ahead);
         unsigned gaps = 0; // bit i: the tile has a missing cell in the plane that came i planes ago
-#pragma unroll 2
         for (int32_t plane = first; plane <= last; plane++) {
             Patch patch = ahead;
             const bool has_gap = mark(patch, site, plane);
@@ -316,22 +332,9 @@ template <tufa_edges_ worst> struct Walk {
     }
 };
 
-// Looks up the blocks that hold the tile on its way, from one layer before the run to one after.
-TUFA_INLINE void find_blocks(Shared &shared, const tufa_topology &topology, const tufa_box &reached)
-{
-    constexpr int across = sizeof **shared.blocks / sizeof(int32_t), in_layer = sizeof *shared.blocks / sizeof(int32_t);
-    const int layers = (reached.hi[stream_axis] - reached.lo[stream_axis] - 1) / edge(stream_axis) + 2;
-    for (int i = threadIdx.x; i < min(layers, TF_MOST_LAYERS + 2) * in_layer; i += threads_x * threads_y) {
-        const int layer = i / in_layer, row = i % in_layer / across, column = i % across;
-        tufa_point cell = {{reached.lo[0] + column * edge(0), reached.lo[1] + row * edge(1), 0}};
-        cell.at[stream_axis] = reached.lo[stream_axis] + layer * edge(stream_axis);
-        shared.blocks[layer][row][column] = tufa_topology_find(&topology, cell);
-    }
-}
-
 extern "C" __global__ void __launch_bounds__(threads_x *threads_y, TF_RESIDENT)
     tufa_sweep(const __grid_constant__ tf_pass pass, const __grid_constant__ Arrays arrays,
-               const __grid_constant__ Params params, const tufa_box *runs)
+               const __grid_constant__ Params params, const tufa_box *runs, const int64_t *tables)
 {
     extern __shared__ __align__(32) char memory[];
     Shared &shared = *reinterpret_cast<Shared *>(memory);
@@ -342,7 +345,10 @@ extern "C" __global__ void __launch_bounds__(threads_x *threads_y, TF_RESIDENT)
         reached.lo[axis] -= halo;
         reached.hi[axis] += halo;
     }
-    find_blocks(shared, pass.topology, reached);
+#pragma unroll
+    for (int start = 0; start < table_size; start += threads_x * threads_y)
+        if (const int i = start + threadIdx.x; i < table_size)
+            shared.blocks[i] = (Slot)tables[(int64_t)blockIdx.x * table_size + i];
     __syncthreads();
     if (stopped)
         return;
@@ -353,7 +359,7 @@ extern "C" __global__ void __launch_bounds__(threads_x *threads_y, TF_RESIDENT)
         const int32_t lo = pass.topology.box.lo[axis];
         return ((at - lo) >> tufa_block_shift(dims, axis)) - ((reached.lo[axis] - lo) >> tufa_block_shift(dims, axis));
     };
-    const int32_t *blocks = &shared.blocks[0][dims == 3 ? block_of(y, 1) : 0][block_of(x, 0)];
+    const Slot *blocks = shared.blocks + (dims == 3 ? block_of(y, 1) * table_columns : 0) + block_of(x, 0);
     if (has_regions || (has_special_cells && tf_reaches_special_face(&pass, &reached)))
         Walk<TUFA_EDGES_ANY_>{pass, arrays, params, run, shared, tx, ty, x, y, blocks}.go();
     else

@@ -5,8 +5,7 @@
 namespace tf
 {
 
-constexpr int team_size = TF_TEAM, teams = TF_TEAMS, team_warps = team_size / 32;
-static_assert(team_warps == 1 || teams == 1);
+constexpr int team_size = TF_TEAM, team_warps = team_size / 32;
 
 constexpr int span(int axis)
 {
@@ -31,14 +30,6 @@ struct Tile {
 TUFA_INLINE tufa_point coordinates_of(int place)
 {
     return {{place % pitch - reach(0), place / pitch % span(1) - reach(1), place / layer - reach(2)}};
-}
-
-TUFA_INLINE void sync_team()
-{
-    if (team_warps == 1)
-        __syncwarp();
-    else
-        __syncthreads();
 }
 
 // The tile is filled a group of 8 cells at a time: the block's own, then those above and below, then those
@@ -67,7 +58,7 @@ TUFA_INLINE Group load_group(const tufa_topology &topology, int32_t block, int x
 {
     const tufa_location location = tufa_block_locate(dims, x, y, z);
     const int32_t *neighbors = topology.neighbors + (int64_t)block * tufa_neighbor_count(dims);
-    const tufa_word word = load_word(topology, is_own ? block : __ldg(neighbors + location.neighbor), location.offset / 64);
+    const tufa_word word = load_word(topology, is_own ? block : load(neighbors + location.neighbor), location.offset / 64);
     const int bit = location.offset % 64;
     return {(unsigned)(word.mask >> bit) & 0xff, (Slot)tufa_word_slot(word, bit)};
 }
@@ -77,8 +68,7 @@ template <int begin, int end> TUFA_INLINE void put_group(Slot *slots, Group grou
     Slot slot = group.first + __popc(group.bits & ((1 << begin) - 1));
 #pragma unroll
     for (int x = begin; x < end; x++) {
-        slots[x] = group.bits >> x & 1 ? slot : -1;
-        slot += group.bits >> x & 1;
+        slots[x] = group.bits & 1 << x ? slot++ : -1;
     }
 }
 
@@ -106,11 +96,11 @@ TUFA_INLINE int fill_tile(Tile &tile, const tufa_topology &topology, int32_t blo
             put_group<8 - radius, 8>(tile.slots + place - 8, left);
         if (ends_row)
             put_group<0, radius>(tile.slots + place + 8, right);
-        uint16_t *active = tile.active + (group.first - first_slot);
+        int rank = (int)(group.first - first_slot);
 #pragma unroll
         for (int i = 0; i < 8; i++)
-            if (is_own && group.bits >> i & 1)
-                *active++ = place + i;
+            if (is_own && group.bits & 1 << i)
+                tile.active[rank++] = place + i;
     }
     return (int)((Slot)last.first_slot - first_slot) + __popcll(last.mask);
 }
@@ -139,6 +129,7 @@ TUFA_INLINE void mark_special_cells(Tile &tile, const tf_pass &pass, int32_t blo
 }
 
 struct TileReader {
+    static constexpr bool missing_reads_own = true;
     const Slot *slots;
     const Arrays &arrays;
 
@@ -196,7 +187,7 @@ struct Totals {
             if (member % 32 == 0 && member > 0)
                 of_warps[member / 32][i] = of[i];
         }
-        sync_team();
+        __syncthreads();
         if (member > 0)
             return;
         for (int warp = 1; warp < team_warps; warp++)
@@ -211,50 +202,53 @@ template <tufa_edges_ edges>
 TUFA_INLINE void step_cells(const Tile &tile, const tf_pass &pass, const Arrays &arrays, const Params &params,
                             int32_t block, int count, int member)
 {
-    constexpr int unrolling = components + coefficients <= 2 && radius <= 1 && !is_box ? TF_UNROLL : 1;
     Totals totals;
-#pragma unroll unrolling
+#pragma unroll 1
     for (int rank = member; rank < count; rank += team_size) {
         const int place = tile.active[rank];
         const Slot slot = tile.slots[place];
         if (has_regions && slot < 0)
             continue;
         __builtin_assume(slot >= 0);
-        const auto [x, y, z] = coordinates_of(place).at;
-        const tufa_point position = position_of(pass, block, x, y, z);
+        const auto position = [&] {
+            const auto [x, y, z] = coordinates_of(place).at;
+            return position_of(pass, block, x, y, z);
+        };
         Cell<TileReader> cell{{tile.slots + place, arrays}};
-        update<edges>(cell, pass, params, position, 0);
+        update<edges>(cell, pass, params, position(), 0);
+        bool nonfinite = false;
 #pragma unroll
-        for (int f = 0; f < components; f++)
-            arrays.out[f][slot] = static_cast<Stored>(tufa_value_of_(cell.state.next[f]));
-        review(pass, cell.state, block, tufa_block_offset(dims, x, y, z));
-        if (reductions && pass.partials && is_own(pass, position))
+        for (int f = 0; f < components; f++) {
+            const Stored value = static_cast<Stored>(tufa_value_of_(cell.state.next[f]));
+            arrays.out[f][as_unsigned(slot)] = value;
+            nonfinite |= is_nonfinite(value);
+        }
+        if ((cell.state.fault.kind || nonfinite) && is_own(pass, position()))
+            fail(pass, cell.state.fault.kind ? TF_BROKE_DECLARATION : TF_WROTE_NONFINITE);
+        if (reductions && pass.partials && is_own(pass, position()))
             totals.add(cell.state.terms);
     }
     if (reductions && pass.partials)
         totals.write(pass, block, member);
 }
 
-// Steps the listed blocks, or without a list the first `block_count`.
-extern "C" __global__ void __launch_bounds__(team_size *teams)
+// Steps the listed blocks, or without a list all.
+extern "C" __global__ void __launch_bounds__(team_size)
     tufa_sweep(const __grid_constant__ tf_pass pass, const __grid_constant__ Arrays arrays,
-               const __grid_constant__ Params params, const int32_t *blocks, int32_t block_count)
+               const __grid_constant__ Params params, const int32_t *blocks)
 {
-    __shared__ Tile tiles[teams];
-    const int member = threadIdx.x % team_size, team = teams > 1 ? threadIdx.x / team_size : 0;
-    const int32_t number = blockIdx.x * teams + team;
-    if (number >= block_count)
-        return;
-    Tile &tile = tiles[team];
-    const int32_t block = blocks ? __ldg(blocks + number) : number;
+    __shared__ Tile tile;
+    const int member = threadIdx.x % team_size;
+    const int32_t block = blocks ? load(blocks + blockIdx.x) : blockIdx.x;
+    __builtin_assume(block >= 0);
     const bool stopped = follows_failure(pass), special = may_reach_special_cells(pass, block);
     const int count = fill_tile(tile, pass.topology, block, member);
-    sync_team();
+    __syncthreads();
     if (stopped)
         return;
     if (has_special_cells && special) {
         mark_special_cells(tile, pass, block, member);
-        sync_team();
+        __syncthreads();
         step_cells<TUFA_EDGES_ANY_>(tile, pass, arrays, params, block, count, member);
     } else {
         step_cells<TUFA_EDGES_PLAIN_>(tile, pass, arrays, params, block, count, member);

@@ -1,17 +1,19 @@
 // The whole-block sweep, for full blocks whose neighbours within reach are full too. No cell is missing and
 // every value lies at its block's first slot plus its number, so threads load vectors straight from memory.
 #include "sweeps/cell.cuh"
+#include "sweeps/whole_table.h"
 
 namespace tf
 {
 
 constexpr int vector_cells = TF_VECTOR, block_threads = TUFA_BLOCK_CELLS / vector_cells, batch = TF_BATCH;
-constexpr int neighbor_count = dims == 3 ? 27 : dims == 2 ? 9 : 3;
+constexpr int table_size = TF_TABLE_SIZE;
 using Values = Vector<Stored, vector_cells>;
 
 // Cell i of the vector at (x, y, z). The compiler merges the loads that a vector's cells have in common.
 struct BlockReader {
-    const Slot *first_slots;
+    static constexpr bool missing_reads_own = false;
+    const int64_t *first_slots;
     const Arrays &arrays;
     int x, y, z, i;
 
@@ -25,13 +27,17 @@ struct BlockReader {
     }
     __device__ Slot vector_slot(int dx, int dy, int dz) const
     {
-        const tufa_location location = tufa_block_locate(dims, x + ((i + dx) & -vector_cells), y + dy, z + dz);
-        return first_slots[location.neighbor] + location.offset;
+        const int at[3] = {x + ((i + dx) & -vector_cells), y + dy, z + dz};
+        const int entry = tf_whole_entry((tufa_shape)TF_SHAPE, dims, at[0] >> tufa_block_shift(dims, 0),
+                                         at[1] >> tufa_block_shift(dims, 1), at[2] >> tufa_block_shift(dims, 2));
+        return load(reinterpret_cast<const Slot *>(first_slots + entry)) + tufa_block_offset(dims, at[0], at[1], at[2]);
     }
     __device__ Value value_at(int dx, int dy, int dz, int f) const
     {
-        const Values values = *reinterpret_cast<const Values *>(arrays.in[f] + vector_slot(dx, dy, dz));
-        return values.at[(i + dx) & (vector_cells - 1)];
+        const Stored *values = arrays.in[f] + as_unsigned(vector_slot(dx, dy, dz));
+        const int within = (i + dx) & (vector_cells - 1);
+        const bool is_lone = radius == 1 && within != i + dx;
+        return is_lone ? load(values + within) : load_vector<vector_cells>(values).at[within];
     }
     __device__ Value coefficient_at(int dx, int dy, int dz, int c) const
     {
@@ -39,32 +45,14 @@ struct BlockReader {
     }
 };
 
-TUFA_INLINE bool is_within_reach(int k)
-{
-    const int dx = k % 3 - 1, dy = dims > 1 ? k / 3 % 3 - 1 : 0, dz = dims > 2 ? k / 9 - 1 : 0;
-    return tufa_shape_holds_((tufa_shape)TF_SHAPE, radius > 0, dx, dy, dz);
-}
-
-// Steps the listed blocks, or without a list the first `block_count`, a batch to each thread block.
+// Steps the listed blocks, a batch to each thread block. `tables` has each one's first slots.
 extern "C" __global__ void __launch_bounds__(block_threads)
     tufa_sweep(const __grid_constant__ tf_pass pass, const __grid_constant__ Arrays arrays,
-               const __grid_constant__ Params params, const int32_t *blocks, int32_t block_count)
+               const __grid_constant__ Params params, const int32_t *blocks, const int64_t *tables, int32_t count)
 {
-    __shared__ Slot first_slots[batch][neighbor_count];
-    const auto block_of = [&](int turn) {
-        const int32_t number = min((int32_t)(blockIdx.x * batch + turn), block_count - 1);
-        return blocks ? __ldg(blocks + number) : number;
-    };
     const bool stopped = follows_failure(pass);
-    const int k = threadIdx.x % 32, warp = threadIdx.x / 32;
-    if (warp < batch && k < neighbor_count && is_within_reach(k)) {
-        const int32_t neighbor = __ldg(pass.topology.neighbors + (int64_t)block_of(warp) * neighbor_count + k);
-        first_slots[warp][k] = (Slot)load_word(pass.topology, neighbor, 0).first_slot;
-    }
-    __syncthreads();
-    if (stopped)
-        return;
-
+    const auto number_of = [&](int turn) { return min((int32_t)(blockIdx.x * batch + turn), count - 1); };
+    const auto table_of = [&](int turn) { return tables + (int64_t)number_of(turn) * table_size; };
     const int offset = threadIdx.x * vector_cells;
     const int x = tufa_block_coordinate(dims, offset, 0), y = tufa_block_coordinate(dims, offset, 1);
     const int z = tufa_block_coordinate(dims, offset, 2);
@@ -74,8 +62,8 @@ extern "C" __global__ void __launch_bounds__(block_threads)
     for (int turn = 0; turn < batch; turn++) {
 #pragma unroll
         for (int i = 0; i < vector_cells; i++) {
-            Cell<BlockReader> cell{{first_slots[turn], arrays, x, y, z, i}};
-            update<TUFA_EDGES_NONE_>(cell, pass, params, position_of(pass, block_of(turn), x + i, y, z), 0);
+            Cell<BlockReader> cell{{table_of(turn), arrays, x, y, z, i}};
+            update<TUFA_EDGES_NONE_>(cell, pass, params, position_of(pass, blocks[number_of(turn)], x + i, y, z), 0);
             broke |= cell.state.fault.kind != TUFA_FAULT_NONE_;
 #pragma unroll
             for (int f = 0; f < components; f++) {
@@ -84,18 +72,19 @@ extern "C" __global__ void __launch_bounds__(block_threads)
             }
         }
     }
+    if (broke || nonfinite)
+        fail(pass, broke ? TF_BROKE_DECLARATION : TF_WROTE_NONFINITE);
+
     // Storing last lets all the loads be under way at once.
 #pragma unroll
     for (int turn = 0; turn < batch; turn++) {
-        if (blockIdx.x * batch + turn >= block_count)
-            break;
-        const Slot slot = first_slots[turn][neighbor_count / 2] + offset;
+        if (stopped || blockIdx.x * batch + turn >= count)
+            return;
+        const Slot slot = BlockReader{table_of(turn), arrays, x, y, z, 0}.vector_slot(0, 0, 0);
 #pragma unroll
         for (int f = 0; f < components; f++)
-            *reinterpret_cast<Values *>(arrays.out[f] + slot) = results[turn][f];
+            *reinterpret_cast<Values *>(arrays.out[f] + as_unsigned(slot)) = results[turn][f];
     }
-    if (broke || nonfinite)
-        fail(pass, broke ? TF_BROKE_DECLARATION : TF_WROTE_NONFINITE);
 }
 
 } // namespace tf

@@ -52,7 +52,7 @@ static void choose_shape(const tf_problem *problem, tf_tile_shape *shape)
     shape->rows = shape->height + 2 * shape->most_steps * tf_reach(problem, 1);
     shape->block_columns = shape->width / tufa_block_edge(dims, 0) + 2;
     shape->block_rows = dims > 1 ? shape->height / tufa_block_edge(dims, 1) + 2 : 1;
-    shape->component_stride = (ptrdiff_t)shape->rows * shape->row_groups * TF_GROUP_CELLS;
+    shape->component_stride = ((ptrdiff_t)shape->rows * shape->row_groups + 2) * TF_GROUP_CELLS;
 }
 
 static tufa_status create(const tf_problem *problem, tf_plan **made)
@@ -68,6 +68,7 @@ static tufa_status create(const tf_problem *problem, tf_plan **made)
     tf_tile_shape *shape = &plan->shape;
     shape->problem = problem;
     shape->packer = tf_lane_packer_for(context->simd, problem->wide);
+    shape->packer.expand(&shape->markers, &(tf_word_lanes){.narrow = {0}}, 0);
     shape->loops = problem->wide ? &problem->stencil.code->wide : &problem->stencil.code->narrow;
     shape->loop = is_checked(problem) ? shape->loops->checked : shape->loops->by_simd[context->simd - TUFA_SIMD_PORTABLE];
     choose_shape(problem, shape);

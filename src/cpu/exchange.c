@@ -108,6 +108,8 @@ TUFA_INLINE const void *read_word(const tf_tile *tile, const word_site *site, co
 {
     const tf_problem *problem = tile->shape->problem;
     const bool full = site->word.mask == UINT64_MAX;
+    if (!site->word.mask)
+        return &tile->shape->markers;
     const void *packed = (const char *)array + site->word.first_slot * tufa_type_size(type);
     tf_word_lanes converted;
     if (!tf_lanes_hold(problem, type)) {
@@ -165,7 +167,7 @@ TUFA_INLINE void load_word(tf_tile *tile, tf_plane *plane, const word_site *site
     const ptrdiff_t stride = tile->shape->component_stride * (ptrdiff_t)site->lane;
     void *const *arrays = tile->operands->arrays;
 
-    tf_word_lanes buffer;
+    _Alignas(64) tf_word_lanes buffer;
     const void *first = read_word(tile, site, arrays[0], problem->type, &buffer);
     uint64_t special = 0;
     if (may_be_special(tile, site)) {
@@ -173,9 +175,10 @@ TUFA_INLINE void load_word(tf_tile *tile, tf_plane *plane, const word_site *site
         special = mark_special_cells(tile, *site, &buffer);
     }
     const uint64_t missing = ~site->word.mask | special;
+    /* Steps read some groups that they never write: those with only missing cells, and the ends of rows. */
+    const bool at_end = site->origin.at[0] < tile->run.lo[0] || site->origin.at[0] + tufa_block_edge(site->dims, 0) > tile->run.hi[0];
     put_word(site, plane->values[0], first);
-    /* No step visits a group that has only missing cells, so both buffers need their markers now. */
-    if (missing)
+    if (missing || at_end)
         put_word(site, plane->values[1], first);
     for (int j = 0; j < WORD_GROUPS; j++)
         if (site->groups >> j & 1)
@@ -183,8 +186,12 @@ TUFA_INLINE void load_word(tf_tile *tile, tf_plane *plane, const word_site *site
 
     if (!site->word.mask)
         return;
-    for (int f = 1; f < components; f++)
-        put_word(site, plane->values[0] + f * stride, read_word(tile, site, arrays[f], problem->type, &buffer));
+    for (int f = 1; f < components; f++) {
+        const void *lanes = read_word(tile, site, arrays[f], problem->type, &buffer);
+        put_word(site, plane->values[0] + f * stride, lanes);
+        if (at_end)
+            put_word(site, plane->values[1] + f * stride, lanes);
+    }
     for (int c = 0; c < problem->stencil.spec.coefficients; c++)
         put_word(site, plane->coefficients + c * stride,
                  read_word(tile, site, arrays[2 * components + c], problem->coefficient_types[c], &buffer));
@@ -263,7 +270,7 @@ TUFA_INLINE void store_word(tf_tile *tile, tf_plane *plane, const word_site *sit
             take_word(site, output, values, site->lane);
             suspect = any_nonfinite(output, site->lane == 4 ? TUFA_F32 : TUFA_F64, TF_WORD_CELLS);
         } else {
-            tf_word_lanes spread, packed;
+            _Alignas(64) tf_word_lanes spread, packed;
             take_word(site, &spread, values, site->lane);
             tile->shape->packer.compress(&packed, &spread, site->word.mask);
             tf_lanes_to_values(problem, output, &packed, count);
@@ -300,8 +307,20 @@ static TF_CLONED void store_plane(tf_tile *tile, int32_t z)
     visit_plane(tile, z, &tile->run, store_word);
 }
 
+/* Puts a group of missing cells before a plane's first row and after its last. */
+static void fence_plane(const tf_tile *tile, tf_plane *plane)
+{
+    const ptrdiff_t fences[] = {-1, tufa_box_extent(&tile->loaded, 1) * tile->shape->row_groups};
+    const size_t bytes = TF_GROUP_CELLS * tf_lane_size(tile->shape->problem);
+    for (int i = 0; i < 4; i++) {
+        plane->gaps[fences[i / 2]] = UINT8_MAX;
+        memcpy(plane->values[i % 2] + fences[i / 2] * (ptrdiff_t)bytes, &tile->shape->markers, bytes);
+    }
+}
+
 void tf_tile_load(tf_tile *tile, int32_t z)
 {
+    fence_plane(tile, tf_tile_plane(tile, z));
     load_plane(tile, z);
 }
 

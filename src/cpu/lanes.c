@@ -75,7 +75,7 @@ TUFA_INLINE AVX2 void expand_with_avx2(tf_word_lanes *to, const char *packed, ui
         const unsigned parts = parts_of(mask, lane);
         const __m256i order = load_order(expansions[parts]);
         const __m256i spread = _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)packed), order);
-        _mm256_store_si256((__m256i *)to + vector, _mm256_blendv_epi8(spread, markers, order));
+        _mm256_storeu_si256((__m256i *)to + vector, _mm256_blendv_epi8(spread, markers, order));
         packed += (size_t)4 * __builtin_popcount(parts);
     }
 }
@@ -85,7 +85,7 @@ TUFA_INLINE AVX2 void compress_with_avx2(tf_word_lanes *packed, const tf_word_la
     char *to = (char *)packed;
     for (size_t vector = 0; vector < 2 * lane; vector++, mask >>= 32 / lane) {
         const unsigned parts = parts_of(mask, lane);
-        const __m256i values = _mm256_load_si256((const __m256i *)from + vector);
+        const __m256i values = _mm256_loadu_si256((const __m256i *)from + vector);
         _mm256_storeu_si256((__m256i *)to, _mm256_permutevar8x32_epi32(values, load_order(compressions[parts])));
         to += (size_t)4 * __builtin_popcount(parts);
     }

@@ -6,7 +6,7 @@
 
 /* A word's lanes of either width, with room for a vector to run past the end. */
 typedef union {
-    _Alignas(64) uint32_t narrow[TF_WORD_CELLS + TF_GROUP_CELLS];
+    uint32_t narrow[TF_WORD_CELLS + TF_GROUP_CELLS];
     uint64_t wide[TF_WORD_CELLS + TF_GROUP_CELLS];
 } tf_word_lanes;
 

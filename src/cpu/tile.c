@@ -41,13 +41,6 @@ size_t tf_tile_lay_out(tf_tile *tile, const tf_tile_shape *shape, char *memory)
     return used;
 }
 
-/* Missing cells get the nearest coordinate in the box, so that a callback may index a table with it. */
-static int32_t coordinate_of(const tufa_topology *topology, int axis, int32_t at)
-{
-    const int32_t wrapped = tufa_topology_wrap(topology, axis, at);
-    return TF_MAX(topology->box.lo[axis], TF_MIN(wrapped, topology->box.hi[axis] - 1));
-}
-
 static void start_run(tf_tile *tile, const tufa_box *run)
 {
     const tf_tile_shape *shape = tile->shape;
@@ -61,9 +54,9 @@ static void start_run(tf_tile *tile, const tufa_box *run)
         tile->loaded.hi[axis] = run->hi[axis] + halo;
     }
     for (int32_t x = tile->loaded.lo[0]; x < tile->loaded.hi[0]; x++)
-        tile->xs[x - tile->loaded.lo[0]] = coordinate_of(topology, 0, x);
+        tile->xs[x - tile->loaded.lo[0]] = tf_coordinate_in_box(topology, 0, x);
     for (int32_t y = tile->loaded.lo[1]; y < tile->loaded.hi[1]; y++)
-        tile->ys[y - tile->loaded.lo[1]] = coordinate_of(topology, 1, y);
+        tile->ys[y - tile->loaded.lo[1]] = tf_coordinate_in_box(topology, 1, y);
 }
 
 static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
@@ -78,7 +71,7 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
         .component_stride = shape->component_stride,
         .xs = tile->xs,
         .ys = tile->ys,
-        .z = coordinate_of(&pass->topology, 2, z),
+        .z = tf_coordinate_in_box(&pass->topology, 2, z),
         .dims = problem->dims,
         .step = pass->first_step + step - 1,
         .rules = pass->boundaries.rules,

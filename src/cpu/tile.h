@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     const tf_problem *problem;
     tf_lane_packer packer;
+    tf_word_lanes markers;
     const tufa_loops_ *loops;
     tufa_loop_fn_ loop;
     int most_steps;

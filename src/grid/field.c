@@ -121,8 +121,8 @@ tufa_status tufa_field_access(tufa_field *field, tufa_space space, tufa_sparse_a
     tufa_context *context = field->grid->context;
     if (space != context->backend->space)
         return TF_FAIL(context, TUFA_UNSUPPORTED,
-                       "the field lies in %s memory: choose the other back end, or copy it with tufa_field_export",
-                       context->backend->allocator->name);
+                       "the field lies in %s memory: use a %s context, or copy it with tufa_field_export",
+                       context->backend->allocator->name, space == TUFA_HOST_MEMORY ? "CPU" : "CUDA");
     *accessor = (tufa_sparse_accessor){.topology = field->grid->topology,
                                        .data = field->data,
                                        .type = field->type,

@@ -33,6 +33,14 @@ typedef struct {
     double *partials;            /* each block's part of each reduction in turn; NULL if they are not wanted */
 } tf_pass;
 
+/* The coordinate that a callback sees. Cells past a face get the nearest, so that it can index a table. */
+TUFA_INLINE int32_t tf_coordinate_in_box(const tufa_topology *topology, int axis, int32_t at)
+{
+    const int32_t lo = topology->box.lo[axis], hi = topology->box.hi[axis];
+    const int32_t wrapped = tufa_topology_wrap(topology, axis, at);
+    return wrapped < lo ? lo : wrapped < hi ? wrapped : hi - 1;
+}
+
 /* The code of a cell that is not stored. */
 TUFA_INLINE int tf_absent_code(const tf_pass *pass, int32_t x, int32_t y, int32_t z)
 {

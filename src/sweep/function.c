@@ -16,7 +16,7 @@ static void call_function(tufa_cell *cell, const void *params)
 
 static bool check_job(const tufa_job_ *job)
 {
-    return tufa_check_job_wide(job, call_function, job->params);
+    return tufa_check_job_wide(job, call_function);
 }
 
 tufa_stencil tufa_stencil_from_function(const char *name, const tufa_stencil_spec *spec, tufa_site_fn function)

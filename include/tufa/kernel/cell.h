@@ -22,7 +22,7 @@
 #define tufa_max TUFA_TYPED(tufa_max)
 
 /* The cell's coordinate along axis 0, 1 or 2; the number of this step; the grid's dimensions. */
-#define tufa_coordinate(cell, axis) ((unsigned)(axis) < 3 ? (cell)->state.position[axis] : 0)
+#define tufa_coordinate(cell, axis) ((unsigned)(axis) < 3 ? tufa_coordinate_(cell, axis) : 0)
 #define tufa_step(cell) ((int64_t)(cell)->state.step)
 #define tufa_dims(cell) ((int)(cell)->state.dims)
 
@@ -65,6 +65,10 @@ TUFA_INLINE tufa_value tufa_neighbor_or(tufa_cell *cell, int dx, int dy, int dz,
 /* Component f of a neighbour, or the boundary condition's value if that is missing. */
 TUFA_INLINE tufa_value tufa_neighbor(tufa_cell *cell, int dx, int dy, int dz, int f)
 {
+    /* Where a missing cell already reads as this one, saying so lets the choice fold away. */
+    if (tufa_missing_reads_own_(cell) && tufa_check_offset_(&cell->state, dx, dy, dz) &&
+        tufa_check_component_(&cell->state, f))
+        return tufa_neighbor_or(cell, dx, dy, dz, f, tufa_value_at_(cell, dx, dy, dz, f));
     return tufa_neighbor_or(cell, dx, dy, dz, f, tufa_get(cell, f));
 }
 

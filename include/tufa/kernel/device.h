@@ -4,8 +4,12 @@
 
 #define TUFA_COMPILING_FOR_HOST_ 0
 #define TUFA_UNROLL_ _Pragma("unroll")
+#define TUFA_COMPONENT_ROOM_ TF_COMPONENTS
+#define TUFA_REDUCTION_ROOM_ (TF_REDUCTION_COUNT ? TF_REDUCTION_COUNT : 1)
 #define TUFA_COPY_BITS_ memcpy
 
+#define tufa_missing_reads_own_(cell) (cell)->missing_reads_own
+#define tufa_coordinate_(cell, axis) (cell)->coordinate(axis)
 #define tufa_missing_at_(cell, ...) (cell)->missing_at(__VA_ARGS__)
 #define tufa_code_at_(cell, ...) (cell)->code_at(__VA_ARGS__)
 #define tufa_value_at_(cell, ...) (cell)->value_at(__VA_ARGS__)

@@ -37,15 +37,15 @@ typedef struct {
 typedef struct {
     tufa_shape shape;
     int radius, components, coefficients, reduction_count, dims;
-    tufa_reduction reductions[TUFA_MAX_REDUCTIONS];
+    tufa_reduction reductions[TUFA_REDUCTION_ROOM_];
     tufa_edges_ edges;
     const tufa_rule_ *rules; /* by code and component */
     int32_t position[3];
     int64_t step;
 
-    tufa_lane_ next[TUFA_MAX_COMPONENTS];
+    tufa_lane_ next[TUFA_COMPONENT_ROOM_];
     uint64_t written;
-    double terms[TUFA_MAX_REDUCTIONS];
+    double terms[TUFA_REDUCTION_ROOM_];
     tufa_fault_ fault;
 } tufa_state_;
 
@@ -114,7 +114,7 @@ TUFA_INLINE void tufa_begin_(tufa_state_ *state, const tufa_stencil_spec *spec, 
     state->coefficients = spec->coefficients;
     state->reduction_count = 0;
     TUFA_UNROLL_
-    for (int i = 0; i < TUFA_MAX_REDUCTIONS; i++) {
+    for (int i = 0; i < TUFA_REDUCTION_ROOM_; i++) {
         state->reductions[i] = spec->reductions[i];
         state->reduction_count += spec->reductions[i] != TUFA_NO_REDUCTION;
         state->terms[i] = tufa_reduction_identity_(spec->reductions[i]);
