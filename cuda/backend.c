@@ -8,8 +8,8 @@ tufa_status tf_cuda_check(tufa_context *context, cudaError_t error)
     if (error == cudaSuccess)
         return TUFA_OK;
     (void)cudaGetLastError();
-    return TF_FAIL(context, error == cudaErrorMemoryAllocation ? TUFA_OUT_OF_MEMORY : TUFA_DEVICE_FAILED, "CUDA: %s",
-                   cudaGetErrorString(error));
+    return TF_FAIL(context, error == cudaErrorMemoryAllocation ? TUFA_OUT_OF_MEMORY : TUFA_DEVICE_FAILED,
+                   "CUDA: %s", cudaGetErrorString(error));
 }
 
 tufa_status tf_cuda_select(tufa_context *context)
@@ -34,7 +34,9 @@ static void release(tufa_context *context, void *memory)
 static size_t available(tufa_context *context)
 {
     size_t unused = 0, total = 0;
-    return cudaSetDevice(context->device) == cudaSuccess && cudaMemGetInfo(&unused, &total) == cudaSuccess ? unused : 0;
+    return cudaSetDevice(context->device) == cudaSuccess && cudaMemGetInfo(&unused, &total) == cudaSuccess
+               ? unused
+               : 0;
 }
 
 static tufa_status open_device(tufa_context *context)
@@ -42,7 +44,8 @@ static tufa_status open_device(tufa_context *context)
     int count = 0;
     cudaError_t error = cudaGetDeviceCount(&count);
     if (error == cudaSuccess && (context->device < 0 || context->device >= count))
-        return TF_FAIL(context, TUFA_INVALID, "there is no CUDA device %d: this machine has %d", context->device, count);
+        return TF_FAIL(context, TUFA_INVALID, "there is no CUDA device %d: this machine has %d",
+                       context->device, count);
     struct cudaDeviceProp properties;
     if (error == cudaSuccess)
         error = cudaGetDeviceProperties(&properties, context->device);
@@ -54,8 +57,8 @@ static tufa_status open_device(tufa_context *context)
     }
     const int capability = 10 * properties.major + properties.minor;
     if (capability < TF_OLDEST_GPU)
-        return TF_FAIL(context, TUFA_UNSUPPORTED, "%s has compute capability %d; Tufa needs %d", properties.name, capability,
-                       TF_OLDEST_GPU);
+        return TF_FAIL(context, TUFA_UNSUPPORTED, "%s has compute capability %d; Tufa needs %d",
+                       properties.name, capability, TF_OLDEST_GPU);
     (void)snprintf(context->device_name, sizeof context->device_name, "%s", properties.name);
     return TUFA_OK;
 }

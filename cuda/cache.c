@@ -16,7 +16,8 @@ void tf_digest_add(tf_digest *digest, const void *bytes, size_t size)
     static const uint64_t multipliers[2] = {0x9e3779b97f4a7c15, 0xd6e8feb86659fd93};
     for (size_t i = 0; i < size; i++) {
         for (int half = 0; half < 2; half++) {
-            const uint64_t mixed = (digest->halves[half] + ((const uint8_t *)bytes)[i] + 1) * multipliers[half];
+            const uint64_t mixed =
+                (digest->halves[half] + ((const uint8_t *)bytes)[i] + 1) * multipliers[half];
             digest->halves[half] = mixed ^ mixed >> 32;
         }
     }
@@ -24,8 +25,9 @@ void tf_digest_add(tf_digest *digest, const void *bytes, size_t size)
 
 static bool find_path(const tufa_context *context, tf_digest key, char path[PATH_MAX])
 {
-    return context->cache_folder && snprintf(path, PATH_MAX, "%s/%016llx%016llx.sweep", context->cache_folder,
-                                             (unsigned long long)key.halves[0], (unsigned long long)key.halves[1]) < PATH_MAX;
+    return context->cache_folder &&
+           snprintf(path, PATH_MAX, "%s/%016llx%016llx.sweep", context->cache_folder,
+                    (unsigned long long)key.halves[0], (unsigned long long)key.halves[1]) < PATH_MAX;
 }
 
 static tf_digest digest_of(tf_digest key, const tf_binary *binary)
@@ -38,7 +40,8 @@ static bool read_entry(FILE *file, tf_digest key, tf_binary *binary)
 {
     struct stat status;
     tf_digest stored;
-    if (fstat(fileno(file), &status) || status.st_size <= (off_t)sizeof stored || fread(&stored, sizeof stored, 1, file) != 1)
+    if (fstat(fileno(file), &status) || status.st_size <= (off_t)sizeof stored ||
+        fread(&stored, sizeof stored, 1, file) != 1)
         return false;
     binary->size = (size_t)status.st_size - sizeof stored;
     binary->bytes = malloc(binary->size);

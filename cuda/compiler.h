@@ -21,8 +21,8 @@ typedef struct {
     char tuning[512];
 } tf_sweep_variant;
 
-tufa_status tf_program_build(tufa_context *context, const tf_problem *problem, const tf_sweep_variant *variant,
-                             int compute_capability, tf_binary *binary);
+tufa_status tf_program_build(tufa_context *context, const tf_problem *problem,
+                             const tf_sweep_variant *variant, int compute_capability, tf_binary *binary);
 
 tufa_status tf_nvrtc_compile(tufa_context *context, const tufa_stencil *stencil, const char *text,
                              int compute_capability, tf_binary *binary);

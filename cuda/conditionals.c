@@ -90,7 +90,8 @@ static void track_nesting(scanner *s)
         return;
     s->conditions[s->depth++ % MOST_NESTING] = s->arguments;
     const char *line = s->arguments;
-    if (!s->host_depth && is(s->keyword, "if") && is(next_token(&line), "TUFA_HOST") && !mentions(line, (word){"|", 1}))
+    if (!s->host_depth && is(s->keyword, "if") && is(next_token(&line), "TUFA_HOST") &&
+        !mentions(line, (word){"|", 1}))
         s->host_depth = s->depth;
 }
 
@@ -129,7 +130,8 @@ static bool settles(const char *text, word name)
 
 static bool is_accounted_for(const char *sources, word name)
 {
-    if (is(name, "defined") || is(name, "__cplusplus") || starts_with(name, "TUFA_") || starts_with(name, "__CUDA"))
+    if (is(name, "defined") || is(name, "__cplusplus") || starts_with(name, "TUFA_") ||
+        starts_with(name, "__CUDA"))
         return true;
     TF_FOR_SOURCES (source, sources)
         if (*source.name == '#' ? is(name, source.name + 1) : settles(source.text, name))
@@ -153,11 +155,13 @@ static tufa_status check_file(tufa_context *context, const char *sources, tf_sou
             continue;
         for (word token = next_token(&line); token.length; token = next_token(&line)) {
             const int length = (int)token.length;
-            if ((isalpha((unsigned char)*token.start) || *token.start == '_') && !is_accounted_for(sources, token))
+            if ((isalpha((unsigned char)*token.start) || *token.start == '_') &&
+                !is_accounted_for(sources, token))
                 return TF_FAIL(context, TUFA_BAD_STENCIL,
                                "%s(%d) tests %.*s, so the GPU might see other code than the CPU: add "
                                "TUFA_EMBED_MACRO(%.*s), or move the test under #if TUFA_HOST",
-                               file.name, line_number(file.text, token.start), length, token.start, length, token.start);
+                               file.name, line_number(file.text, token.start), length, token.start, length,
+                               token.start);
         }
     }
     return TUFA_OK;

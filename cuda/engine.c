@@ -41,14 +41,17 @@ static tufa_status load(tf_plan *plan, kernel *sweep)
         return TUFA_OK;
     if (!sweep->library) {
         tf_binary binary;
-        TF_TRY(tf_program_build(context, plan->problem, &sweep->shape.variant, plan->compute_capability, &binary));
-        const cudaError_t error = cudaLibraryLoadData(&sweep->library, binary.bytes, NULL, NULL, 0, NULL, NULL, 0);
+        TF_TRY(tf_program_build(context, plan->problem, &sweep->shape.variant, plan->compute_capability,
+                                &binary));
+        const cudaError_t error =
+            cudaLibraryLoadData(&sweep->library, binary.bytes, NULL, NULL, 0, NULL, NULL, 0);
         free(binary.bytes);
         TF_TRY(tf_cuda_check(context, error));
     }
     TF_TRY(tf_cuda_check(context, cudaLibraryGetKernel(&sweep->function, sweep->library, "tufa_sweep")));
-    return tf_cuda_check(context, cudaFuncSetAttribute(sweep->function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                       sweep->shape.shared_bytes));
+    return tf_cuda_check(context,
+                         cudaFuncSetAttribute(sweep->function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                              sweep->shape.shared_bytes));
 }
 
 /* Planning may be tried again after a failure, with the same sizes. */
@@ -65,7 +68,8 @@ static tufa_status split_blocks(tf_plan *plan, split_args *args)
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks + 1, sizeof *args->ranks, &args->ranks));
     TF_TRY(TF_FOR_EACH(context, flag_whole_block, blocks + 1, args));
     TF_TRY(context->backend->scan(context, args->ranks, blocks + 1, &whole));
-    if (plan->problem->method != TUFA_METHOD_WHOLE_BLOCK && (double)whole < least_whole_share * (double)blocks)
+    if (plan->problem->method != TUFA_METHOD_WHOLE_BLOCK &&
+        (double)whole < least_whole_share * (double)blocks)
         whole = 0;
     if (whole > 0) {
         const int64_t entries = whole * tf_whole_table_size(args->shape, args->topology.dims);
@@ -84,7 +88,8 @@ static tufa_status plan_one_step(tf_plan *plan)
     const tf_problem *problem = plan->problem;
     if (plan->has_split || problem->has_regions || problem->method == TUFA_METHOD_INDEX_TILE)
         return TUFA_OK;
-    split_args args = {problem->grid->topology, problem->stencil.spec.shape, problem->stencil.spec.radius, NULL, NULL, NULL};
+    split_args args = {
+        problem->grid->topology, problem->stencil.spec.shape, problem->stencil.spec.radius, NULL, NULL, NULL};
     const tufa_status status = split_blocks(plan, &args);
     tufa_memory_free(plan->context, args.ranks);
     plan->has_split = status == TUFA_OK;
@@ -96,7 +101,8 @@ static bool fusing_pays(const tf_plan *plan, const tf_runs *runs)
     const tf_run_shape *shape = &plan->fused.shape.runs;
     const double layer_cells = (double)shape->edges[0] * (shape->axis == 2 ? shape->edges[1] : 1) *
                                tufa_block_edge(plan->problem->dims, shape->axis);
-    return (double)plan->problem->grid->active_count >= plan->fused.shape.least_fill * layer_cells * (double)runs->layers &&
+    return (double)plan->problem->grid->active_count >=
+               plan->fused.shape.least_fill * layer_cells * (double)runs->layers &&
            runs->layers >= (int64_t)least_fused_layers_a_processor * plan->processors;
 }
 
@@ -116,7 +122,8 @@ static tufa_status adopt_runs(tf_plan *plan, const tf_runs *runs)
     TF_TRY(allocate_once(plan, runs->count, sizeof *plan->runs, &plan->runs));
     TF_TRY(allocate_once(plan, entries, sizeof *plan->fused.tables, &plan->fused.tables));
     TF_TRY(tufa_memory_copy(context, plan->runs, runs->boxes, (size_t)runs->count * sizeof *plan->runs));
-    const run_args args = {plan->problem->grid->topology, plan->runs, TF_FUSED_HALO, shape->table, plan->fused.tables};
+    const run_args args = {plan->problem->grid->topology, plan->runs, TF_FUSED_HALO, shape->table,
+                           plan->fused.tables};
     TF_TRY(TF_FOR_EACH(context, run_table, entries, &args));
     plan->run_count = runs->count;
     plan->fuses = true;
@@ -146,7 +153,8 @@ static tufa_status read_device(tf_plan *plan)
                  {&plan->processors, cudaDevAttrMultiProcessorCount},
                  {&plan->shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin}};
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-        TF_TRY(tf_cuda_check(plan->context, cudaDeviceGetAttribute(facts[i].value, facts[i].attribute, plan->context->device)));
+        TF_TRY(tf_cuda_check(plan->context, cudaDeviceGetAttribute(facts[i].value, facts[i].attribute,
+                                                                   plan->context->device)));
     plan->compute_capability = 10 * major + minor;
     return TUFA_OK;
 }
@@ -168,9 +176,11 @@ static tufa_status create(const tf_problem *problem, tf_plan **made)
     const bool can_fuse = plan->fused.shape.steps && plan->fused.shape.shared_bytes <= plan->shared_limit;
     if (problem->method == TUFA_METHOD_FUSED && !can_fuse)
         return TF_FAIL(context, TUFA_UNSUPPORTED,
-                       "the GPU cannot fuse the steps of stencil %s: that takes 2D or 3D, radius 1 or 2, and few values a cell",
+                       "the GPU cannot fuse the steps of stencil %s: that takes 2D or 3D, radius 1 or 2, and "
+                       "few values a cell",
                        problem->stencil.name);
-    plan->has_runs = !can_fuse || (problem->method != TUFA_METHOD_FUSED && problem->method != TUFA_METHOD_AUTO);
+    plan->has_runs =
+        !can_fuse || (problem->method != TUFA_METHOD_FUSED && problem->method != TUFA_METHOD_AUTO);
     return TUFA_OK;
 }
 
@@ -209,17 +219,18 @@ static tufa_status prepare(tf_plan *plan, int *steps, tufa_method *method)
     return TUFA_OK;
 }
 
-static tufa_status launch(tf_plan *plan, const kernel *sweep, const tf_pass *pass, const tf_operands *operands,
-                          const void *list, int32_t count)
+static tufa_status launch(tf_plan *plan, const kernel *sweep, const tf_pass *pass,
+                          const tf_operands *operands, const void *list, int32_t count)
 {
     if (!count)
         return TUFA_OK;
     /* Each sweep takes as many of these as it needs. */
-    void *arguments[] = {(void *)pass, (void *)operands->arrays, (void *)operands->params, &list, (void *)&sweep->tables, &count};
+    void *arguments[] = {(void *)pass, (void *)operands->arrays, (void *)operands->params,
+                         &list,        (void *)&sweep->tables,   &count};
     const dim3 blocks = {(unsigned)tf_divide_up(count, sweep->shape.batch), 1, 1};
     const dim3 threads = {(unsigned)sweep->shape.threads, 1, 1};
-    return tf_cuda_check(plan->context,
-                         cudaLaunchKernel(sweep->function, blocks, threads, arguments, (size_t)sweep->shape.shared_bytes, NULL));
+    return tf_cuda_check(plan->context, cudaLaunchKernel(sweep->function, blocks, threads, arguments,
+                                                         (size_t)sweep->shape.shared_bytes, NULL));
 }
 
 static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *operands)
@@ -231,12 +242,14 @@ static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *op
     if (pass->partials || !plan->whole_count)
         return launch(plan, &plan->index_tile, pass, operands, NULL, blocks);
     TF_TRY(launch(plan, &plan->whole_block, pass, operands, plan->order, plan->whole_count));
-    return launch(plan, &plan->index_tile, pass, operands, plan->order + plan->whole_count, blocks - plan->whole_count);
+    return launch(plan, &plan->index_tile, pass, operands, plan->order + plan->whole_count,
+                  blocks - plan->whole_count);
 }
 
 static tufa_status compile(tufa_context *context, const tf_problem *problem, int compute_capability)
 {
-    const tf_sweep_shape shapes[] = {tf_tune_index_tile(problem), tf_tune_whole_block(problem), tf_tune_fused(problem)};
+    const tf_sweep_shape shapes[] = {tf_tune_index_tile(problem), tf_tune_whole_block(problem),
+                                     tf_tune_fused(problem)};
     for (int i = 0; i < (shapes[2].steps ? 3 : 2); i++) {
         tf_binary binary;
         TF_TRY(tf_program_build(context, problem, &shapes[i].variant, compute_capability, &binary));

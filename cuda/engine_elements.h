@@ -19,7 +19,9 @@ TF_INLINE int entry_of(const split_args *args, int k)
 {
     const int dims = args->topology.dims;
     const int x = k % 3 - 1, y = dims > 1 ? k / 3 % 3 - 1 : 0, z = dims > 2 ? k / 9 - 1 : 0;
-    return tufa_shape_holds_(args->shape, args->radius > 0, x, y, z) ? tf_whole_entry(args->shape, dims, x, y, z) : TUFA_ABSENT;
+    return tufa_shape_holds_(args->shape, args->radius > 0, x, y, z)
+               ? tf_whole_entry(args->shape, dims, x, y, z)
+               : TUFA_ABSENT;
 }
 
 TF_INLINE bool is_full(const tufa_topology *topology, int32_t block)
@@ -35,11 +37,13 @@ TF_INLINE int64_t first_slot_of(const tufa_topology *topology, int32_t block)
 TF_INLINE bool is_whole(const split_args *args, int32_t block)
 {
     const tufa_topology *topology = &args->topology;
-    const tufa_point first = topology->origins[block], last = tufa_block_cell(topology, block, TUFA_BLOCK_CELLS - 1);
+    const tufa_point first = topology->origins[block],
+                     last = tufa_block_cell(topology, block, TUFA_BLOCK_CELLS - 1);
     bool whole = tufa_box_contains(&topology->box, first.at[0], first.at[1], first.at[2]) &&
                  tufa_box_contains(&topology->box, last.at[0], last.at[1], last.at[2]);
     for (int k = 0; whole && k < tufa_neighbor_count(topology->dims); k++)
-        whole = entry_of(args, k) == TUFA_ABSENT || is_full(topology, tufa_block_neighbor(topology, block, k));
+        whole =
+            entry_of(args, k) == TUFA_ABSENT || is_full(topology, tufa_block_neighbor(topology, block, k));
     return whole;
 }
 
@@ -69,8 +73,8 @@ typedef struct {
     int64_t *tables;
 } run_args;
 
-/* A run's table covers it and its halo. It holds the first slot of a full block, which is all that there is to
- * know of it, and for any other -2 - block. */
+/* A run's table covers it and its halo. It holds the first slot of a full block, which is all that there is
+ * to know of it, and for any other -2 - block. */
 TF_ELEMENT(run_table, run_args)
 {
     const tufa_topology *topology = &args->topology;

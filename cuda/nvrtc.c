@@ -33,7 +33,9 @@ static tufa_status load_api(tufa_context *context, nvrtc_api *api)
     bool complete = library;
 #define LOAD(name) complete = complete && (*(void **)&api->name = dlsym(library, #name));
     NVRTC_FUNCTIONS(LOAD)
-    return complete ? TUFA_OK : TF_FAIL(context, TUFA_UNSUPPORTED, "cannot load CUDA's run-time compiler: %s", dlerror());
+    return complete
+               ? TUFA_OK
+               : TF_FAIL(context, TUFA_UNSUPPORTED, "cannot load CUDA's run-time compiler: %s", dlerror());
 }
 
 /* A name that two different files could answer to is answered by neither. The library's own names win. */
@@ -53,7 +55,8 @@ static void add_header(header_list *list, int library_count, const char *name, c
 /* A stencil's header is known by the path at which it was found, and was included by some tail of that. */
 static void list_headers(const tufa_stencil *stencil, header_list *list)
 {
-    static const char *const standard[] = {"float.h", "limits.h", "math.h", "stdbool.h", "stddef.h", "stdint.h"};
+    static const char *const standard[] = {"float.h",   "limits.h", "math.h",
+                                           "stdbool.h", "stddef.h", "stdint.h"};
     for (size_t i = 0; i < sizeof standard / sizeof *standard; i++)
         add_header(list, 0, standard[i], "");
     TF_FOR_SOURCES (source, tf_library_sources)
@@ -78,9 +81,12 @@ static tufa_status create_program(tufa_context *context, const nvrtc_api *api, c
         return TUFA_OUT_OF_MEMORY;
     list.texts = list.names + most;
     list_headers(stencil, &list);
-    const nvrtcResult result = api->nvrtcCreateProgram(program, text, "tufa_sweep.cu", list.count, list.texts, list.names);
+    const nvrtcResult result =
+        api->nvrtcCreateProgram(program, text, "tufa_sweep.cu", list.count, list.texts, list.names);
     free(list.names);
-    return result == NVRTC_SUCCESS ? TUFA_OK : TF_FAIL(context, TUFA_DEVICE_FAILED, "NVRTC failed with error %d", result);
+    return result == NVRTC_SUCCESS
+               ? TUFA_OK
+               : TF_FAIL(context, TUFA_DEVICE_FAILED, "NVRTC failed with error %d", result);
 }
 
 static tufa_status explain(tufa_context *context, const nvrtc_api *api, const tufa_stencil *stencil,
@@ -107,9 +113,10 @@ static tufa_status compile(tufa_context *context, const nvrtc_api *api, const tu
 {
     char architecture[32];
     (void)snprintf(architecture, sizeof architecture, "-arch=sm_%d", compute_capability);
-    /* Without contraction every sweep rounds alike. Nothing on disk may stand in for an embedded file. */
-    const char *const options[] = {architecture,   "-std=c++20",          "-default-device",
-                                   "--fmad=false", "--no-source-include", "--disable-warnings"};
+    /* Without contraction every sweep rounds alike, and subnormals are zero as on the CPU. Nothing on disk
+     * may stand in for an embedded file. */
+    const char *const options[] = {architecture, "-std=c++20",          "-default-device",   "--fmad=false",
+                                   "--ftz=true", "--no-source-include", "--disable-warnings"};
     const nvrtcResult result = api->nvrtcCompileProgram(program, sizeof options / sizeof *options, options);
     if (result != NVRTC_SUCCESS || api->nvrtcGetCUBINSize(program, &binary->size) != NVRTC_SUCCESS)
         return explain(context, api, stencil, program, result);

@@ -55,7 +55,8 @@ tufa_status tf_cuda_scan(tufa_context *context, int64_t *values, int64_t count, 
     if (count == 0)
         return TUFA_OK;
     TF_TRY(read_last(context, values, count, &last));
-    TF_TRY(with_thrust(context, [&](auto policy) { thrust::exclusive_scan(policy, values, values + count, values); }));
+    TF_TRY(with_thrust(context,
+                       [&](auto policy) { thrust::exclusive_scan(policy, values, values + count, values); }));
     TF_TRY(read_last(context, values, count, total));
     *total += last;
     return TUFA_OK;

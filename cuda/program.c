@@ -71,7 +71,8 @@ static char *write_program(const tf_problem *problem, const tf_sweep_variant *va
     define_embedded_macros(text, problem->stencil.code->sources);
     define_stencil(text, problem);
     define_problem(text, problem);
-    (void)fprintf(text, "%s#include \"sweeps/prelude.cuh\"\n#include TUFA_SOURCE_FILE_\n#include \"sweeps/%s\"\n",
+    (void)fprintf(text,
+                  "%s#include \"sweeps/prelude.cuh\"\n#include TUFA_SOURCE_FILE_\n#include \"sweeps/%s\"\n",
                   variant->tuning, variant->file);
     const bool failed = ferror(text);
     if (fclose(text) == 0 && !failed)
@@ -106,14 +107,16 @@ static tufa_status compile(tufa_context *context, const tufa_stencil *stencil, c
     return TUFA_OK;
 }
 
-tufa_status tf_program_build(tufa_context *context, const tf_problem *problem, const tf_sweep_variant *variant,
-                             int compute_capability, tf_binary *binary)
+tufa_status tf_program_build(tufa_context *context, const tf_problem *problem,
+                             const tf_sweep_variant *variant, int compute_capability, tf_binary *binary)
 {
     if (problem->stencil.function)
-        return TF_FAIL(context, TUFA_UNSUPPORTED, "stencil %s is a plain function, which needs a CPU context", problem->stencil.name);
+        return TF_FAIL(context, TUFA_UNSUPPORTED, "stencil %s is a plain function, which needs a CPU context",
+                       problem->stencil.name);
     char *program = write_program(problem, variant);
     if (!program)
-        return TF_FAIL(context, TUFA_OUT_OF_MEMORY, "out of host memory for the text of stencil %s", problem->stencil.name);
+        return TF_FAIL(context, TUFA_OUT_OF_MEMORY, "out of host memory for the text of stencil %s",
+                       problem->stencil.name);
     const tufa_status status = compile(context, &problem->stencil, program, compute_capability, binary);
     free(program);
     return status;

@@ -6,7 +6,8 @@
 
 #include "grid/engine.h"
 
-/* One pair of a list of embedded strings. A name that starts with '#' is a macro's, and its text the value. */
+/* One pair of a list of embedded strings. A name that starts with '#' is a macro's, and its text the value.
+ */
 typedef struct {
     const char *name, *text;
 } tf_source;

@@ -33,7 +33,8 @@ static bool is_light(const tf_problem *problem)
 
 tf_sweep_shape tf_tune_index_tile(const tf_problem *problem)
 {
-    tf_sweep_shape shape = {.variant.file = "index_tile.cuh", .threads = is_light(problem) ? 64 : 128, .batch = 1};
+    tf_sweep_shape shape = {
+        .variant.file = "index_tile.cuh", .threads = is_light(problem) ? 64 : 128, .batch = 1};
     define(&shape, "TF_TEAM", shape.threads);
     return shape;
 }
@@ -87,7 +88,8 @@ static tf_tiling table_of(int dims, fused_tile tile, int layers)
 
 tf_sweep_shape tf_tune_fused(const tf_problem *problem)
 {
-    const int dims = problem->dims, radius = problem->stencil.spec.radius, registers = registers_a_cell(problem);
+    const int dims = problem->dims, radius = problem->stencil.spec.radius,
+              registers = registers_a_cell(problem);
     const bool is_box = problem->stencil.spec.shape == TUFA_BOX;
     tf_sweep_shape shape = {.variant.file = "fused.cuh", .batch = 1};
     if (dims == 1 || radius < 1 || radius > 2 || registers > 4)
@@ -99,10 +101,15 @@ tf_sweep_shape tf_tune_fused(const tf_problem *problem)
     shape.threads = tile.threads_x * tile.threads_y;
     shape.resident = dims == 3 ? tile.resident : 16;
     shape.least_fill = is_light(problem) ? 0.6 : 0.75;
-    shape.runs = (tf_run_shape){dims - 1, {4 * tile.threads_x - 2 * TF_FUSED_HALO, tile.rows * tile.threads_y - 2 * TF_FUSED_HALO, 1}, layers, 1};
+    shape.runs = (tf_run_shape){
+        dims - 1,
+        {4 * tile.threads_x - 2 * TF_FUSED_HALO, tile.rows * tile.threads_y - 2 * TF_FUSED_HALO, 1},
+        layers,
+        1};
     shape.table = table_of(dims, tile, layers);
     const int rims = (is_box ? 2 * radius + 1 : radius + 1) * shape.steps * 2 * radius;
-    shape.shared_bytes = (dims == 3 ? rims * registers * 16 * shape.threads : 0) + 8 * (int)shape.table.count + 64;
+    shape.shared_bytes =
+        (dims == 3 ? rims * registers * 16 * shape.threads : 0) + 8 * (int)shape.table.count + 64;
 
     define(&shape, "TF_STEPS", shape.steps);
     define(&shape, "TF_HALO", TF_FUSED_HALO);

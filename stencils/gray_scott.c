@@ -11,7 +11,8 @@
 static const char *validate(const void *params, int dims)
 {
     const tufa_gray_scott_params *p = params;
-    if (!(p->du >= 0 && p->dv >= 0 && p->feed >= 0 && p->kill >= 0 && p->dt >= 0 && isfinite(p->feed + p->kill)))
+    if (!(p->du >= 0 && p->dv >= 0 && p->feed >= 0 && p->kill >= 0 && p->dt >= 0 &&
+          isfinite(p->feed + p->kill)))
         return "du, dv, feed, kill and dt must be finite and not negative";
     if (!(p->dt * p->du <= 0.5 / dims && p->dt * p->dv <= 0.5 / dims))
         return "the step is unstable unless dt * du and dt * dv are at most 1/6 (1/4 in 2D, 1/2 in 1D)";

@@ -17,7 +17,8 @@ using Lane = tufa_lane_;
 using Stored = TF_STORED;
 using Slot = TF_SLOT;
 using Params = TF_PARAMS;
-static_assert(sizeof(Params) == TF_PARAMS_SIZE, "the parameters have another size on the GPU than on the CPU");
+static_assert(sizeof(Params) == TF_PARAMS_SIZE,
+              "the parameters have another size on the GPU than on the CPU");
 
 constexpr int dims = TF_DIMS, radius = TF_RADIUS;
 constexpr int components = TF_COMPONENTS, coefficients = TF_COEFFICIENTS, reductions = TF_REDUCTION_COUNT;
@@ -122,9 +123,11 @@ template <class Reader> struct Cell : Reader {
 
 // Runs the callback. Then cell.state holds the next values, the terms of the reductions and any fault.
 template <tufa_edges_ edges, class Reader>
-TUFA_INLINE void update(Cell<Reader> &cell, const tf_pass &pass, const Params &params, tufa_point position, int step)
+TUFA_INLINE void update(Cell<Reader> &cell, const tf_pass &pass, const Params &params, tufa_point position,
+                        int step)
 {
-    const tufa_stencil_spec spec = {(tufa_shape)TF_SHAPE, radius, components, coefficients, {TF_REDUCTIONS}, nullptr};
+    const tufa_stencil_spec spec = {(tufa_shape)TF_SHAPE, radius,          components,
+                                    coefficients,         {TF_REDUCTIONS}, nullptr};
     tufa_begin_(&cell.state, &spec, dims, edges);
     cell.state.rules = static_cast<const tufa_rule_ *>(pass.boundaries.rules);
     cell.topology = &pass.topology;

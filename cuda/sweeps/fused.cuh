@@ -52,7 +52,8 @@ template <tufa_edges_ edges> struct WindowReader {
 
     __device__ Lane lane_at(int dx, int dy, int dz, int input) const
     {
-        return window.of[input][radius + (dims == 3 ? dz : dy)][row_reach + row + (dims == 3 ? dy : 0)][radius + column + dx];
+        return window.of[input][radius + (dims == 3 ? dz : dy)][row_reach + row + (dims == 3 ? dy : 0)]
+                        [radius + column + dx];
     }
     __device__ bool missing_at(int dx, int dy, int dz) const
     {
@@ -81,7 +82,8 @@ struct Site {
 
     __device__ bool is_whole() const
     {
-        return bits << (32 - 8 * (rows - 1) - columns) == ~0u << (32 - 8 * (rows - 1) - columns) && first % columns == 0;
+        return bits << (32 - 8 * (rows - 1) - columns) == ~0u << (32 - 8 * (rows - 1) - columns) &&
+               first % columns == 0;
     }
     // Calls visit(row, column, slot) for each active cell.
     template <class Visit> __device__ void for_each_cell(Visit visit) const
@@ -144,11 +146,13 @@ template <tufa_edges_ worst> struct Walk {
 #pragma unroll
                 for (int row = 0; row < rows; row++) {
                     const Slot slot = site.first + 8 * row;
-                    const auto values = input < components ? load_vector<columns>(arrays.in[input] + slot) : Vector<Stored, columns>{};
+                    const auto values = input < components ? load_vector<columns>(arrays.in[input] + slot)
+                                                           : Vector<Stored, columns>{};
 #pragma unroll
                     for (int column = 0; column < columns; column++)
-                        patch.of[input][row].at[column] =
-                            input < components ? tufa_lane_of_(values.at[column]) : load_lane(input, slot + column);
+                        patch.of[input][row].at[column] = input < components
+                                                              ? tufa_lane_of_(values.at[column])
+                                                              : load_lane(input, slot + column);
                 }
             return;
         }
@@ -171,7 +175,8 @@ template <tufa_edges_ worst> struct Walk {
             for (int i = 0; i < rows * columns; i++) {
                 const tufa_point at = position(plane, i / columns, i % columns);
                 if (!(site.bits >> (i / columns * 8 + i % columns) & 1))
-                    patch.of[0][i / columns].at[i % columns] = marker + tf_absent_code(&pass, at.at[0], at.at[1], at.at[2]);
+                    patch.of[0][i / columns].at[i % columns] =
+                        marker + tf_absent_code(&pass, at.at[0], at.at[1], at.at[2]);
             }
         }
         if (has_regions)
@@ -214,7 +219,8 @@ template <tufa_edges_ worst> struct Walk {
         for (int input = 0; input < inputs; input++)
 #pragma unroll
             for (int i = 0; i < 2 * row_reach; i++)
-                shared.rims.of[slot][step][input][i][ty][tx] = patch.of[input][i < row_reach ? i : rows - 2 * row_reach + i];
+                shared.rims.of[slot][step][input][i][ty][tx] =
+                    patch.of[input][i < row_reach ? i : rows - 2 * row_reach + i];
     }
 
     // Puts a patch, published `age` planes ago, into the window with as much of its rim as the shape needs.
@@ -229,9 +235,10 @@ template <tufa_edges_ worst> struct Walk {
                 const bool is_own = row >= 0 && row < rows;
                 if (!is_own && !needs_rim)
                     continue;
-                const Row values = is_own    ? patch.of[input][row]
-                                   : row < 0 ? shared.rims.of[slot][step][input][2 * row_reach + row][max(ty - 1, 0)][tx]
-                                             : shared.rims.of[slot][step][input][row - rows][min(ty + 1, threads_y - 1)][tx];
+                const Row values =
+                    is_own    ? patch.of[input][row]
+                    : row < 0 ? shared.rims.of[slot][step][input][2 * row_reach + row][max(ty - 1, 0)][tx]
+                              : shared.rims.of[slot][step][input][row - rows][min(ty + 1, threads_y - 1)][tx];
                 Lane *lanes = window.of[input][depth - 1 - age][row_reach + row] + radius;
 #pragma unroll
                 for (int column = 0; column < columns; column++)
@@ -245,7 +252,8 @@ template <tufa_edges_ worst> struct Walk {
         }
     }
 
-    template <tufa_edges_ edges> __device__ void step_patch(Patch &result, const Window &window, int step, int32_t plane)
+    template <tufa_edges_ edges>
+    __device__ void step_patch(Patch &result, const Window &window, int step, int32_t plane)
     {
 #pragma unroll
         for (int i = 0; i < rows * columns; i++) {
@@ -257,7 +265,8 @@ template <tufa_edges_ worst> struct Walk {
 #pragma unroll
             for (int input = 0; input < inputs; input++) {
                 const bool stays = input >= components || (input == 0 && missing);
-                result.of[input][row].at[column] = stays ? cell.lane_at(0, 0, 0, input) : cell.state.next[input];
+                result.of[input][row].at[column] =
+                    stays ? cell.lane_at(0, 0, 0, input) : cell.state.next[input];
             }
         }
     }
@@ -284,7 +293,8 @@ template <tufa_edges_ worst> struct Walk {
         }
     }
 
-    // What is computed before enough planes have come in is never used, but the callback should see real values.
+    // What is computed before enough planes have come in is never used, but the callback should see real
+    // values.
     __device__ void prime(const Patch &patch)
     {
 #pragma unroll
@@ -357,7 +367,8 @@ extern "C" __global__ void __launch_bounds__(threads_x *threads_y, TF_RESIDENT)
     const int32_t x = reached.lo[0] + tx * columns, y = reached.lo[1] + ty * rows;
     const auto block_of = [&](int32_t at, int axis) {
         const int32_t lo = pass.topology.box.lo[axis];
-        return ((at - lo) >> tufa_block_shift(dims, axis)) - ((reached.lo[axis] - lo) >> tufa_block_shift(dims, axis));
+        return ((at - lo) >> tufa_block_shift(dims, axis)) -
+               ((reached.lo[axis] - lo) >> tufa_block_shift(dims, axis));
     };
     const Slot *blocks = shared.blocks + (dims == 3 ? block_of(y, 1) * table_columns : 0) + block_of(x, 0);
     if (has_regions || (has_special_cells && tf_reaches_special_face(&pass, &reached)))

@@ -41,7 +41,9 @@ constexpr int all_groups = own_groups + row_groups * (y_skin_rows + 2 * reach(2)
 TUFA_INLINE tufa_point first_cell_of(int group)
 {
     const int x = group % row_groups * 8, row = group / row_groups, skin = row - own_groups / row_groups;
-    const auto in_skin = [](int i, int axis) { return i < reach(axis) ? i - reach(axis) : edge(axis) + i - reach(axis); };
+    const auto in_skin = [](int i, int axis) {
+        return i < reach(axis) ? i - reach(axis) : edge(axis) + i - reach(axis);
+    };
     if (group < own_groups)
         return {{x, row % edge(1), row / edge(1)}};
     if (skin < y_skin_rows)
@@ -58,7 +60,8 @@ TUFA_INLINE Group load_group(const tufa_topology &topology, int32_t block, int x
 {
     const tufa_location location = tufa_block_locate(dims, x, y, z);
     const int32_t *neighbors = topology.neighbors + (int64_t)block * tufa_neighbor_count(dims);
-    const tufa_word word = load_word(topology, is_own ? block : load(neighbors + location.neighbor), location.offset / 64);
+    const tufa_word word =
+        load_word(topology, is_own ? block : load(neighbors + location.neighbor), location.offset / 64);
     const int bit = location.offset % 64;
     return {(unsigned)(word.mask >> bit) & 0xff, (Slot)tufa_word_slot(word, bit)};
 }
@@ -84,7 +87,7 @@ TUFA_INLINE int fill_tile(Tile &tile, const tufa_topology &topology, int32_t blo
         if (number >= all_groups)
             break;
         const auto [x, y, z] = first_cell_of(number).at;
-        const bool is_own = number < own_groups, has_ends = radius > 0 && (is_own || is_box);
+        const bool is_own = number<own_groups, has_ends = radius> 0 && (is_own || is_box);
         const bool starts_row = has_ends && x == 0, ends_row = has_ends && x == edge(0) - 8;
         const Group group = load_group(topology, block, x, y, z, is_own);
         const Group left = starts_row ? load_group(topology, block, -8, y, z, false) : Group{};
@@ -108,7 +111,8 @@ TUFA_INLINE int fill_tile(Tile &tile, const tufa_topology &topology, int32_t blo
 TUFA_INLINE bool may_reach_special_cells(const tf_pass &pass, int32_t block)
 {
     const tufa_point lo = position_of(pass, block, -reach(0), -reach(1), -reach(2));
-    const tufa_box box = {{lo.at[0], lo.at[1], lo.at[2]}, {lo.at[0] + span(0), lo.at[1] + span(1), lo.at[2] + span(2)}};
+    const tufa_box box = {{lo.at[0], lo.at[1], lo.at[2]},
+                          {lo.at[0] + span(0), lo.at[1] + span(1), lo.at[2] + span(2)}};
     return has_regions || (has_special_cells && tf_reaches_special_face(&pass, &box));
 }
 
@@ -121,8 +125,9 @@ TUFA_INLINE void mark_special_cells(Tile &tile, const tf_pass &pass, int32_t blo
             continue;
         const Slot slot = tile.slots[place];
         const tufa_point at = position_of(pass, block, x, y, z);
-        const int code = slot < 0 ? tf_absent_code(&pass, at.at[0], at.at[1], at.at[2])
-                                  : has_regions ? tf_region_code(&pass.boundaries, slot) : 0;
+        const int code = slot < 0      ? tf_absent_code(&pass, at.at[0], at.at[1], at.at[2])
+                         : has_regions ? tf_region_code(&pass.boundaries, slot)
+                                       : 0;
         if (code)
             tile.slots[place] = -1 - code;
     }

@@ -28,9 +28,11 @@ struct BlockReader {
     __device__ Slot vector_slot(int dx, int dy, int dz) const
     {
         const int at[3] = {x + ((i + dx) & -vector_cells), y + dy, z + dz};
-        const int entry = tf_whole_entry((tufa_shape)TF_SHAPE, dims, at[0] >> tufa_block_shift(dims, 0),
-                                         at[1] >> tufa_block_shift(dims, 1), at[2] >> tufa_block_shift(dims, 2));
-        return load(reinterpret_cast<const Slot *>(first_slots + entry)) + tufa_block_offset(dims, at[0], at[1], at[2]);
+        const int entry =
+            tf_whole_entry((tufa_shape)TF_SHAPE, dims, at[0] >> tufa_block_shift(dims, 0),
+                           at[1] >> tufa_block_shift(dims, 1), at[2] >> tufa_block_shift(dims, 2));
+        return load(reinterpret_cast<const Slot *>(first_slots + entry)) +
+               tufa_block_offset(dims, at[0], at[1], at[2]);
     }
     __device__ Value value_at(int dx, int dy, int dz, int f) const
     {
@@ -48,7 +50,8 @@ struct BlockReader {
 // Steps the listed blocks, a batch to each thread block. `tables` has each one's first slots.
 extern "C" __global__ void __launch_bounds__(block_threads)
     tufa_sweep(const __grid_constant__ tf_pass pass, const __grid_constant__ Arrays arrays,
-               const __grid_constant__ Params params, const int32_t *blocks, const int64_t *tables, int32_t count)
+               const __grid_constant__ Params params, const int32_t *blocks, const int64_t *tables,
+               int32_t count)
 {
     const bool stopped = follows_failure(pass);
     const auto number_of = [&](int turn) { return min((int32_t)(blockIdx.x * batch + turn), count - 1); };
@@ -63,7 +66,8 @@ extern "C" __global__ void __launch_bounds__(block_threads)
 #pragma unroll
         for (int i = 0; i < vector_cells; i++) {
             Cell<BlockReader> cell{{table_of(turn), arrays, x, y, z, i}};
-            update<TUFA_EDGES_NONE_>(cell, pass, params, position_of(pass, blocks[number_of(turn)], x + i, y, z), 0);
+            update<TUFA_EDGES_NONE_>(cell, pass, params,
+                                     position_of(pass, blocks[number_of(turn)], x + i, y, z), 0);
             broke |= cell.state.fault.kind != TUFA_FAULT_NONE_;
 #pragma unroll
             for (int f = 0; f < components; f++) {
@@ -75,7 +79,7 @@ extern "C" __global__ void __launch_bounds__(block_threads)
     if (broke || nonfinite)
         fail(pass, broke ? TF_BROKE_DECLARATION : TF_WROTE_NONFINITE);
 
-    // Storing last lets all the loads be under way at once.
+        // Storing last lets all the loads be under way at once.
 #pragma unroll
     for (int turn = 0; turn < batch; turn++) {
         if (stopped || blockIdx.x * batch + turn >= count)

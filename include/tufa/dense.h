@@ -95,7 +95,8 @@ TUFA_INLINE void tufa_dense_set(tufa_dense_accessor *accessor, int32_t x, int32_
 
 #ifdef __CUDACC__
 /* Moves to the cell of this CUDA thread, counted from the low corner. False if that is outside the box. */
-static __device__ __forceinline__ bool tufa_dense_set_thread(tufa_dense_accessor *accessor, const tufa_box *box)
+static __device__ __forceinline__ bool tufa_dense_set_thread(tufa_dense_accessor *accessor,
+                                                             const tufa_box *box)
 {
     const int32_t x = box->lo[0] + blockIdx.x * blockDim.x + threadIdx.x;
     const int32_t y = box->lo[1] + blockIdx.y * blockDim.y + threadIdx.y;

@@ -44,12 +44,11 @@
  *
  * Defines `const tufa_stencil name`. The body sees `cell` and `params`. A stencil without parameters names
  * tufa_no_params as their type, and is run with NULL. */
-#define TUFA_STENCIL(name, params_type, ...)               \
-    TUFA_CALLBACK_(TUFA_TYPED(name), params_type);         \
-    TUFA_TYPED(TUFA_DEFINE)(name, params_type, __VA_ARGS__) \
-    TUFA_CALLBACK_(TUFA_TYPED(name), params_type)
+#define TUFA_STENCIL(name, params_type, ...)       \
+    TUFA_CALLBACK_(TUFA_TYPED(name), params_type); \
+    TUFA_TYPED(TUFA_DEFINE)(name, params_type, __VA_ARGS__) TUFA_CALLBACK_(TUFA_TYPED(name), params_type)
 
-#define TUFA_CALLBACK_(function, params_type)                         \
+#define TUFA_CALLBACK_(function, params_type)                          \
     TUFA_INLINE void function(tufa_cell *cell __attribute__((unused)), \
                               const params_type *params __attribute__((unused)))
 

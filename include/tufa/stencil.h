@@ -54,7 +54,8 @@ typedef struct {
 } tufa_stencil;
 
 /* A stencil that calls a plain function. It serves fields of every type. */
-tufa_stencil tufa_stencil_from_function(const char *name, const tufa_stencil_spec *spec, tufa_site_fn function);
+tufa_stencil tufa_stencil_from_function(const char *name, const tufa_stencil_spec *spec,
+                                        tufa_site_fn function);
 
 /* Compiles a stencil's GPU sweeps for a compute capability, such as 90, to find errors early. This needs
  * the CUDA toolkit (or returns TUFA_UNSUPPORTED), but neither a GPU nor a CUDA context. */

@@ -185,7 +185,8 @@ TUFA_INLINE uint32_t tufa_topology_hash(const tufa_topology *topology, tufa_poin
 TUFA_INLINE int32_t tufa_topology_find(const tufa_topology *topology, tufa_point cell)
 {
     for (int axis = 0; axis < 3; axis++) {
-        const int32_t at = topology->seam[axis] ? cell.at[axis] : tufa_topology_wrap(topology, axis, cell.at[axis]);
+        const int32_t at =
+            topology->seam[axis] ? cell.at[axis] : tufa_topology_wrap(topology, axis, cell.at[axis]);
         cell.at[axis] = at - ((at - topology->box.lo[axis]) & (tufa_block_edge(topology->dims, axis) - 1));
     }
     /* The table is at most half full, so an empty entry ends the search. */

@@ -28,7 +28,8 @@ typedef struct {
 
     tufa_status (*copy)(tufa_context *context, void *to, const void *from, size_t bytes);
     tufa_status (*fill)(tufa_context *context, void *memory, int byte, size_t bytes);
-    tufa_status (*for_each)(tufa_context *context, const tf_element *element, int64_t count, const void *args);
+    tufa_status (*for_each)(tufa_context *context, const tf_element *element, int64_t count,
+                            const void *args);
     /* Replaces each value with the sum of those before it. */
     tufa_status (*scan)(tufa_context *context, int64_t *values, int64_t count, int64_t *total);
     /* Leaves the distinct keys but TF_NO_KEY at the front, in order, and their number in *count. */

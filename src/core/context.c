@@ -136,7 +136,8 @@ tufa_status tf_report_progress(tufa_context *context, int64_t done, int64_t tota
 {
     if (!context->progress || context->progress(done, total, context->progress_user) || done == total)
         return TUFA_OK;
-    return TF_FAIL(context, TUFA_CANCELLED, "cancelled after %lld of %lld", (long long)done, (long long)total);
+    return TF_FAIL(context, TUFA_CANCELLED, "cancelled after %lld of %lld", (long long)done,
+                   (long long)total);
 }
 
 const tf_backend *tf_backend_in(const tufa_context *context, tufa_space space)

@@ -23,11 +23,11 @@ struct tufa_context {
 };
 
 /* Returns from the calling function if a call fails. */
-#define TF_TRY(call)                        \
-    do {                                    \
-        const tufa_status tried_ = (call);  \
-        if (tried_ != TUFA_OK)              \
-            return tried_;                  \
+#define TF_TRY(call)                       \
+    do {                                   \
+        const tufa_status tried_ = (call); \
+        if (tried_ != TUFA_OK)             \
+            return tried_;                 \
     } while (0)
 
 /* Records a message, and has the value `status`. A macro, so that static analysis sees that value. */

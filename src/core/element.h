@@ -14,18 +14,18 @@
 
 #define TF_INLINE static __device__ __forceinline__
 
-#define TF_ELEMENT(name, args_type)                                                              \
-    TF_INLINE void name(const args_type *args, int64_t i);                                       \
-    static __global__ void name##_kernel(int64_t count, const __grid_constant__ args_type args)  \
-    {                                                                                            \
-        const int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;                        \
-        if (i < count)                                                                           \
-            name(&args, i);                                                                      \
-    }                                                                                            \
-    extern "C" void tf_##name##_on_cuda(int64_t count, const void *args)                         \
-    {                                                                                            \
+#define TF_ELEMENT(name, args_type)                                                                  \
+    TF_INLINE void name(const args_type *args, int64_t i);                                           \
+    static __global__ void name##_kernel(int64_t count, const __grid_constant__ args_type args)      \
+    {                                                                                                \
+        const int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;                            \
+        if (i < count)                                                                               \
+            name(&args, i);                                                                          \
+    }                                                                                                \
+    extern "C" void tf_##name##_on_cuda(int64_t count, const void *args)                             \
+    {                                                                                                \
         name##_kernel<<<(unsigned)tf_divide_up(count, 256), 256>>>(count, *(const args_type *)args); \
-    }                                                                                            \
+    }                                                                                                \
     TF_INLINE void name(const args_type *args, int64_t i)
 
 TF_INLINE void tf_atomic_or(uint64_t *target, uint64_t bits)
@@ -56,21 +56,21 @@ TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32
 #define TF_CLONED
 #endif
 
-#define TF_ELEMENT(name, args_type)                                                               \
-    TF_INLINE void name(const args_type *args, int64_t i);                                        \
-    void tf_##name##_on_cuda(int64_t count, const void *args);                                    \
-    static TF_CLONED void name##_on_cpu(int64_t begin, int64_t end, const void *shared)           \
-    {                                                                                             \
-        const args_type args = *(const args_type *)shared;                                        \
-        for (int64_t i = begin; i < end; i++)                                                     \
-            name(&args, i);                                                                       \
-    }                                                                                             \
+#define TF_ELEMENT(name, args_type)                                                                     \
+    TF_INLINE void name(const args_type *args, int64_t i);                                              \
+    void tf_##name##_on_cuda(int64_t count, const void *args);                                          \
+    static TF_CLONED void name##_on_cpu(int64_t begin, int64_t end, const void *shared)                 \
+    {                                                                                                   \
+        const args_type args = *(const args_type *)shared;                                              \
+        for (int64_t i = begin; i < end; i++)                                                           \
+            name(&args, i);                                                                             \
+    }                                                                                                   \
     static tufa_status name##_for_each(tufa_context *context, const tf_backend *backend, int64_t count, \
-                                       const args_type *args)                                     \
-    {                                                                                             \
-        static const tf_element element = {name##_on_cpu, TF_ON_CUDA_(name)};                     \
-        return count > 0 ? backend->for_each(context, &element, count, args) : TUFA_OK;           \
-    }                                                                                             \
+                                       const args_type *args)                                           \
+    {                                                                                                   \
+        static const tf_element element = {name##_on_cpu, TF_ON_CUDA_(name)};                           \
+        return count > 0 ? backend->for_each(context, &element, count, args) : TUFA_OK;                 \
+    }                                                                                                   \
     TF_INLINE void name(const args_type *args, int64_t i)
 
 #define TF_FOR_EACH(context, name, count, args) name##_for_each(context, (context)->backend, count, args)

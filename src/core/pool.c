@@ -68,7 +68,8 @@ static tf_segment *add_slab(tufa_context *context, tf_pool *pool, size_t needed)
     }
     if (most < needed)
         return NULL;
-    const size_t bytes = pool->separate ? needed : TF_MAX(needed, TF_MIN(SMALLEST_SLAB, most / ALIGNMENT * ALIGNMENT));
+    const size_t bytes =
+        pool->separate ? needed : TF_MAX(needed, TF_MIN(SMALLEST_SLAB, most / ALIGNMENT * ALIGNMENT));
     tf_segment *slab = malloc(sizeof *slab);
     char *start = slab ? pool->allocator->allocate(context, bytes) : NULL;
     if (!start) {
@@ -88,7 +89,8 @@ static void split(tf_segment *segment, size_t bytes)
     tf_segment *rest = segment->bytes > bytes ? malloc(sizeof *rest) : NULL;
     if (!rest)
         return;
-    *rest = (tf_segment){.next = segment->next, .start = segment->start + bytes, .bytes = segment->bytes - bytes};
+    *rest =
+        (tf_segment){.next = segment->next, .start = segment->start + bytes, .bytes = segment->bytes - bytes};
     segment->next = rest;
     segment->bytes = bytes;
 }
@@ -144,7 +146,8 @@ static bool give_back(tufa_context *context, tf_pool *pool, const void *memory)
 
 static tf_pool *pool_of(tufa_context *context, tufa_space space)
 {
-    return (unsigned)space <= TUFA_DEVICE_MEMORY && context->pools[space].allocator ? &context->pools[space] : NULL;
+    return (unsigned)space <= TUFA_DEVICE_MEMORY && context->pools[space].allocator ? &context->pools[space]
+                                                                                    : NULL;
 }
 
 tufa_status tf_allocate_in(tufa_context *context, tufa_space space, tufa_owner owner, int64_t count,
@@ -158,9 +161,11 @@ tufa_status tf_allocate_in(tufa_context *context, tufa_space space, tufa_owner o
 
     const double wanted = (double)count * (double)size;
     const bool countable = count >= 0 && wanted < (double)(SIZE_MAX / 2);
-    const tf_segment *segment = countable ? take(context, pool, owner, TF_MAX((size_t)count * size, 1)) : NULL;
+    const tf_segment *segment =
+        countable ? take(context, pool, owner, TF_MAX((size_t)count * size, 1)) : NULL;
     if (!segment)
-        return TF_FAIL(context, TUFA_OUT_OF_MEMORY, "out of %s memory: %.0f bytes are needed (%s), and %zu are free",
+        return TF_FAIL(context, TUFA_OUT_OF_MEMORY,
+                       "out of %s memory: %.0f bytes are needed (%s), and %zu are free",
                        pool->allocator->name, wanted, tufa_owner_name(owner), room(context, pool));
     start = segment->start;
     memcpy(memory, &start, sizeof start);

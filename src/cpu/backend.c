@@ -29,8 +29,8 @@ static tufa_status open_cpu(tufa_context *context)
     static const char *const simd_names[] = {"", "portable C", "AVX2", "AVX-512"};
     const tufa_simd widest = widest_simd();
     context->simd = context->simd == TUFA_SIMD_BEST ? widest : TF_MIN(context->simd, widest);
-    (void)snprintf(context->device_name, sizeof context->device_name, "CPU, %d thread%s, %s", context->threads,
-                   context->threads == 1 ? "" : "s", simd_names[context->simd]);
+    (void)snprintf(context->device_name, sizeof context->device_name, "CPU, %d thread%s, %s",
+                   context->threads, context->threads == 1 ? "" : "s", simd_names[context->simd]);
     return TUFA_OK;
 }
 

@@ -1,1 +1,2 @@
-library_sources += files('backend.c', 'engine.c', 'exchange.c', 'lanes.c', 'sort.c', 'spans.c', 'tile.c')
+library_sources += files('backend.c', 'engine.c', 'lanes.c', 'layers.c', 'load.c', 'shape.c', 'sort.c', 'spans.c',
+                         'store.c', 'tile.c')

@@ -1,10 +1,8 @@
 /* Sorts a plane's groups by the missing cells within their reach, once for all the steps of a pass. */
+#include <string.h>
+
 #include "core/element.h"
 #include "cpu/tile.h"
-
-enum {
-    ALL_MISSING = 0xff,
-};
 
 TUFA_INLINE void merge_gaps(tf_gaps *restrict into, const tf_gaps *restrict from, int count)
 {
@@ -18,8 +16,9 @@ TUFA_INLINE void find_nearby(tf_tile *tile, tf_plane *plane)
 {
     const tf_problem *problem = tile->shape->problem;
     const int radius = tf_reach(problem, 0), row = tile->shape->row_groups;
-    const int count = (int)tufa_box_extent(&tile->loaded, 1) * row;
-    const tf_gaps low = (tf_gaps)(((1 << radius) - 1) * 0x101), high = (tf_gaps)(low << (TF_GROUP_CELLS - radius));
+    const int count = tf_tile_groups(tile);
+    const tf_gaps low = (tf_gaps)(((1 << radius) - 1) * 0x101),
+                  high = (tf_gaps)(low << (TF_GROUP_CELLS - radius));
     const tf_gaps *restrict gaps = plane->gaps;
     tf_gaps *restrict along_x = tile->scratch, *restrict nearby = plane->nearby;
     for (int i = 0; i < count; i++)
@@ -30,68 +29,92 @@ TUFA_INLINE void find_nearby(tf_tile *tile, tf_plane *plane)
     }
 }
 
-TUFA_INLINE bool is_clear(const tf_gaps *nearby, int begin, int end)
+/* A bit for each of 8 groups whose kind has this flag. */
+TUFA_INLINE uint64_t pack_flags(const uint8_t *kinds, tufa_edges_ edges)
 {
-    tf_gaps any = 0;
-    for (int group = begin; group < end; group++)
-        any |= nearby[group];
-    return !any;
+    uint64_t bytes;
+    memcpy(&bytes, kinds, sizeof bytes);
+    return (bytes >> edges & 0x0101010101010101) * 0x0102040810204080 >> 56;
 }
 
-/* Has no branch that depends on the geometry: each group is written to a list, and kept only if it belongs. */
-TUFA_INLINE void list_row(tf_plane *plane, const tf_gaps *gaps, const tf_gaps *nearby, tufa_span_ span, int end,
-                          int counts[TUFA_EDGES_COUNT_])
+/* Appends the spans of up to 64 groups of a row, and returns the end of the list. */
+TUFA_INLINE tufa_span_ *list_spans(tufa_span_ *list, tufa_edges_ edges, const uint8_t *kinds,
+                                   const tf_gaps *gaps, int row, int begin, int end)
 {
-    tufa_span_ *clear = plane->spans[TUFA_EDGES_NONE_], *plain = plane->spans[TUFA_EDGES_PLAIN_];
-    tufa_span_ *any = plane->spans[TUFA_EDGES_ANY_];
-    int clear_count = counts[TUFA_EDGES_NONE_], plain_count = counts[TUFA_EDGES_PLAIN_], length = 0;
-    for (int group = span.first_group; group < end; group++) {
-        const unsigned present = ~(unsigned)gaps[group] & ALL_MISSING;
-        const bool is_near = nearby[group] != 0, is_special = nearby[group] > ALL_MISSING;
-        const int stand_in = group * TF_GROUP_CELLS + __builtin_ctz(present | 1U << TF_GROUP_CELLS);
-        plain[plain_count] = (tufa_span_){span.row, (int16_t)group, 1, (int16_t)stand_in};
-        if (is_special && present)
-            any[counts[TUFA_EDGES_ANY_]++] = plain[plain_count];
-        plain_count += is_near & !is_special & (present != 0);
-
-        clear[clear_count] = (tufa_span_){span.row, (int16_t)(group - length), (int16_t)length, 0};
-        clear_count += is_near & (length > 0);
-        length = (length + 1) & -(int)!is_near;
+    uint64_t groups = 0;
+    for (int group = begin; group < end; group += 8)
+        groups |= pack_flags(kinds + group, edges) << (group - begin);
+    groups &= UINT64_MAX >> (64 - (end - begin));
+    while (groups) {
+        const int group = begin + tf_lowest_bit(groups);
+        const uint64_t rest = groups & (edges == TUFA_EDGES_NONE_ ? groups + (groups & -groups) : groups - 1);
+        const int length = edges == TUFA_EDGES_NONE_ ? tufa_popcount(groups ^ rest) : 1;
+        const int stand_in = group * TF_GROUP_CELLS + tf_lowest_bit(~(uint64_t)gaps[group]);
+        *list++ = (tufa_span_){(int16_t)row, (int16_t)group, (int16_t)length, (int16_t)stand_in};
+        groups = rest;
     }
-    clear[clear_count] = (tufa_span_){span.row, (int16_t)(end - length), (int16_t)length, 0};
-    counts[TUFA_EDGES_NONE_] = clear_count + (length > 0);
-    counts[TUFA_EDGES_PLAIN_] = plain_count;
+    return list;
+}
+
+/* Lists the spans of one kind. With `kinds` NULL, all groups are of that kind. */
+TUFA_INLINE void list_plane(const tf_tile *tile, tf_plane *plane, const uint8_t *kinds, tufa_edges_ edges)
+{
+    if (!(plane->kinds >> edges & 1))
+        return;
+    const tf_tile_shape *shape = tile->shape;
+    const int halo = (tile->pass->steps - 1) * tf_reach(shape->problem, 0) > 0;
+    const int begin = (tile->run.lo[0] - tile->loaded.lo[0]) / TF_GROUP_CELLS - halo;
+    const int end = (int)tf_divide_up(tile->run.hi[0] - tile->loaded.lo[0], TF_GROUP_CELLS) + halo;
+    const int end_row = tf_tile_row(tile, 1, true);
+    tufa_span_ *list = plane->spans[edges];
+    for (int row = tf_tile_row(tile, 1, false); row <= end_row; row++) {
+        const ptrdiff_t first = (ptrdiff_t)row * shape->row_groups;
+        plane->row_starts[edges][row] = (int)(list - plane->spans[edges]);
+        if (row == end_row)
+            break;
+        if (!kinds)
+            *list++ = (tufa_span_){(int16_t)row, (int16_t)begin, (int16_t)(end - begin), 0};
+        for (int group = begin; kinds && group < end; group += 64)
+            list = list_spans(list, edges, kinds + first, plane->gaps + first, row, group,
+                              TF_MIN(group + 64, end));
+    }
+}
+
+/* Gives each group the flag of the loop that steps it, or none, and returns all the flags in use. */
+TUFA_INLINE unsigned classify(uint8_t *restrict kinds, const tf_gaps *restrict gaps,
+                              const tf_gaps *restrict nearby, int count)
+{
+    uint8_t used = 0;
+    for (int i = 0; i < count; i++) {
+        const uint8_t kind = nearby[i] > TF_ALL_MISSING ? 1 << TUFA_EDGES_ANY_
+                             : nearby[i]                ? 1 << TUFA_EDGES_PLAIN_
+                                                        : 1 << TUFA_EDGES_NONE_;
+        used |= kinds[i] = (gaps[i] & TF_ALL_MISSING) == TF_ALL_MISSING ? 0 : kind;
+    }
+    return used;
 }
 
 static TF_CLONED void find_spans(tf_tile *tile, int32_t z)
 {
-    const tf_tile_shape *shape = tile->shape;
-    const int rows = (int)tufa_box_extent(&tile->loaded, 1), count = rows * shape->row_groups;
-    const int reach_y = tf_reach(shape->problem, 1), reach_z = tf_reach(shape->problem, 2);
-    const bool is_first = z - reach_z == tile->loaded.lo[2];
-    for (int32_t other = is_first ? z - reach_z : z + reach_z; other <= z + reach_z; other++)
-        find_nearby(tile, tf_tile_plane(tile, other));
-    tf_gaps *nearby = tile->scratch;
-    __builtin_memset(nearby, 0, (size_t)count * sizeof *nearby);
-    for (int32_t other = z - reach_z; other <= z + reach_z; other++)
-        merge_gaps(nearby, tf_tile_plane(tile, other)->nearby, count);
+    const int count = tf_tile_groups(tile), reach = tf_reach(tile->shape->problem, 2);
+    const bool is_first = z - reach == tile->loaded.lo[2];
+    for (int32_t other = is_first ? z - reach : z + reach; other <= z + reach; other++)
+        if (tf_tile_plane(tile, other)->has_gaps)
+            find_nearby(tile, tf_tile_plane(tile, other));
 
-    const int halo = (tile->pass->steps - 1) * tf_reach(shape->problem, 0) > 0;
-    const int begin = 1 - halo, end = 1 + (int)tf_divide_up(tufa_box_extent(&tile->run, 0), TF_GROUP_CELLS) + halo;
-    tf_plane *plane = tf_tile_plane(tile, z);
-    int counts[TUFA_EDGES_COUNT_] = {0};
-    for (int row = reach_y;; row++) {
-        for (int edges = 0; edges < TUFA_EDGES_COUNT_; edges++)
-            plane->row_starts[edges][row] = counts[edges];
-        if (row == rows - reach_y)
-            break;
-        const ptrdiff_t first = (ptrdiff_t)row * shape->row_groups;
-        const tufa_span_ whole = {(int16_t)row, (int16_t)begin, (int16_t)(end - begin), 0};
-        if (is_clear(nearby + first, begin, end))
-            plane->spans[TUFA_EDGES_NONE_][counts[TUFA_EDGES_NONE_]++] = whole;
-        else
-            list_row(plane, plane->gaps + first, nearby + first, whole, end, counts);
+    tf_gaps *nearby = memset(tile->scratch, 0, (size_t)count * sizeof *nearby);
+    const uint8_t *kinds = NULL;
+    for (int32_t other = z - reach; other <= z + reach; other++) {
+        if (tf_tile_plane(tile, other)->has_gaps) {
+            merge_gaps(nearby, tf_tile_plane(tile, other)->nearby, count);
+            kinds = tile->kinds;
+        }
     }
+    tf_plane *plane = tf_tile_plane(tile, z);
+    plane->kinds = kinds ? classify(tile->kinds, plane->gaps, nearby, count) : 1U << TUFA_EDGES_NONE_;
+    list_plane(tile, plane, kinds, TUFA_EDGES_NONE_);
+    list_plane(tile, plane, kinds, TUFA_EDGES_PLAIN_);
+    list_plane(tile, plane, kinds, TUFA_EDGES_ANY_);
 }
 
 void tf_tile_find_spans(tf_tile *tile, int32_t z)

@@ -1,29 +1,25 @@
 #include "cpu/tile.h"
 
-#include <string.h>
-
-enum {
-    CACHE_LINE = 64,
-};
-
 /* Hands out the next array, with a spare cache line on each side for reads just past its ends. */
 static void *carve(char *memory, size_t *used, size_t bytes)
 {
-    char *array = memory ? memory + *used + CACHE_LINE : NULL;
-    *used += (size_t)(tf_divide_up((int64_t)bytes, CACHE_LINE) + 2) * CACHE_LINE;
+    char *array = memory ? memory + *used + TF_CACHE_LINE : NULL;
+    *used += (size_t)(tf_divide_up((int64_t)bytes, TF_CACHE_LINE) + 2) * TF_CACHE_LINE;
     return array;
 }
 
 size_t tf_tile_lay_out(tf_tile *tile, const tf_tile_shape *shape, char *memory)
 {
     const tf_problem *problem = shape->problem;
-    const size_t rows = (size_t)shape->rows, groups = rows * (size_t)shape->row_groups;
+    const size_t rows = (size_t)shape->block_rows * (size_t)tufa_block_edge(problem->dims, 1),
+                 groups = rows * (size_t)shape->row_groups;
     const size_t stride = (size_t)shape->component_stride, component = stride * tf_lane_size(problem);
     size_t used = 0;
     *tile = (tf_tile){.shape = shape};
     for (tf_plane *plane = tile->planes; plane < tile->planes + shape->plane_count; plane++) {
         for (int parity = 0; parity < 2; parity++)
-            plane->values[parity] = carve(memory, &used, component * (size_t)problem->stencil.spec.components);
+            plane->values[parity] =
+                carve(memory, &used, component * (size_t)problem->stencil.spec.components);
         plane->coefficients = carve(memory, &used, component * (size_t)problem->stencil.spec.coefficients);
         plane->gaps = carve(memory, &used, groups * sizeof(tf_gaps));
         plane->nearby = carve(memory, &used, groups * sizeof(tf_gaps));
@@ -34,10 +30,13 @@ size_t tf_tile_lay_out(tf_tile *tile, const tf_tile_shape *shape, char *memory)
     }
     tile->terms = carve(memory, &used, stride * (size_t)problem->reductions * sizeof(double));
     tile->scratch = carve(memory, &used, groups * sizeof(tf_gaps));
+    tile->kinds = carve(memory, &used, groups);
     tile->xs = carve(memory, &used, (size_t)shape->row_groups * TF_GROUP_CELLS * sizeof(int32_t));
     tile->ys = carve(memory, &used, rows * sizeof(int32_t));
-    for (int layer = 0; layer < 4; layer++)
-        tile->blocks[layer] = carve(memory, &used, (size_t)shape->block_rows * (size_t)shape->block_columns * sizeof(int32_t));
+    const size_t blocks = (size_t)shape->block_rows * (size_t)shape->block_columns;
+    tile->sites = carve(memory, &used, groups / TF_WORD_GROUPS * sizeof(tf_site));
+    for (int layer = 0; layer < TF_MOST_LAYERS; layer++)
+        tile->layers[layer] = carve(memory, &used, blocks * sizeof(tf_tile_block));
     return used;
 }
 
@@ -46,13 +45,16 @@ static void start_run(tf_tile *tile, const tufa_box *run)
     const tf_tile_shape *shape = tile->shape;
     const tufa_topology *topology = &tile->pass->topology;
     tile->run = *run;
-    tile->loaded.lo[0] = run->lo[0] - TF_GROUP_CELLS;
-    tile->loaded.hi[0] = tile->loaded.lo[0] + shape->row_groups * TF_GROUP_CELLS;
-    for (int axis = 1; axis < 3; axis++) {
-        const int halo = tile->pass->steps * tf_reach(shape->problem, axis);
-        tile->loaded.lo[axis] = run->lo[axis] - halo;
-        tile->loaded.hi[axis] = run->hi[axis] + halo;
+    tile->loaded = *run;
+    for (int axis = 0; axis < topology->dims; axis++) {
+        const int edge = tufa_block_edge(topology->dims, axis),
+                  blocks = (int)tf_divide_up(tufa_box_extent(run, axis), edge);
+        const int halo = axis < 2 ? edge : tile->pass->steps * tf_reach(shape->problem, axis);
+        tile->loaded.lo[axis] -= halo;
+        tile->loaded.hi[axis] = axis == 0 ? tile->loaded.lo[0] + shape->block_columns * edge
+                                          : (axis == 1 ? run->lo[1] + blocks * edge : run->hi[2]) + halo;
     }
+    tf_tile_list_sites(tile);
     for (int32_t x = tile->loaded.lo[0]; x < tile->loaded.hi[0]; x++)
         tile->xs[x - tile->loaded.lo[0]] = tf_coordinate_in_box(topology, 0, x);
     for (int32_t y = tile->loaded.lo[1]; y < tile->loaded.hi[1]; y++)
@@ -89,26 +91,26 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
     return job;
 }
 
-/* Takes plane z through a step, counted from 1, on the rows that later steps still need. */
+/* Takes plane z through a step, counted from 1. */
 static void step_plane(tf_tile *tile, int step, int32_t z)
 {
-    const tf_tile_shape *shape = tile->shape;
     const tf_plane *plane = tf_tile_plane(tile, z);
-    const int first_row = step * tf_reach(shape->problem, 1);
-    const int end_row = (int)tufa_box_extent(&tile->loaded, 1) - first_row;
+    const int begin = tf_tile_row(tile, step, false), end = tf_tile_row(tile, step, true);
     tufa_job_ job = describe_job(tile, step, z);
     for (job.edges = 0; job.edges < TUFA_EDGES_COUNT_ && !tile->fault.kind; job.edges++) {
+        if (!(plane->kinds >> job.edges & 1))
+            continue;
         const int *starts = plane->row_starts[job.edges];
-        job.spans = plane->spans[job.edges] + starts[first_row];
-        job.span_count = starts[end_row] - starts[first_row];
-        if (!job.span_count || shape->loop(&job) || tile->fault.kind)
+        job.spans = plane->spans[job.edges] + starts[begin];
+        job.span_count = starts[end] - starts[begin];
+        if (!job.span_count || tile->shape->loop(&job) || tile->fault.kind)
             continue;
         /* The fast loop does not say what went wrong, and may have tripped over a missing cell. The sweep
          * repeats a failed pass a step at a time, and only then is the answer exact. */
         if (tile->pass->steps > 1)
             tile->fault.kind = TUFA_FAULT_OFFSET_;
         else
-            shape->loops->checked(&job);
+            tile->shape->loops->checked(&job);
     }
 }
 
@@ -118,14 +120,16 @@ void tf_tile_run(tf_tile *tile, const tufa_box *run)
     const int steps = tile->pass->steps, reach = tf_reach(tile->shape->problem, 2);
     const int32_t first = tile->loaded.lo[2];
     for (int32_t z = first; z < tile->loaded.hi[2] && !tile->fault.kind; z++) {
-        if (z == first || (z - run->lo[2]) % tufa_block_edge(3, 2) == 0)
+        if (z == first || tf_tile_first_word(tile, z) == 0)
             tf_tile_find_blocks(tile, z);
         tf_tile_load(tile, z);
-        if (z - first >= 2 * reach)
-            tf_tile_find_spans(tile, z - reach);
-        for (int step = 1; step <= steps && z - first >= 2 * step * reach; step++)
+        const int ready = reach ? TF_MIN((z - first) / (2 * reach), steps) : steps;
+        if (ready == 0)
+            continue;
+        tf_tile_find_spans(tile, z - reach);
+        for (int step = 1; step <= ready; step++)
             step_plane(tile, step, z - step * reach);
-        if (z - first >= 2 * steps * reach)
+        if (ready == steps)
             tf_tile_store(tile, z - steps * reach);
     }
 }

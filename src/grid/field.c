@@ -9,13 +9,15 @@ tufa_status tufa_field_create(tufa_grid *grid, tufa_type type, int components, t
     *field = NULL;
     tufa_context *context = grid->context;
     if ((unsigned)type > TUFA_U8)
-        return TF_FAIL(context, TUFA_INVALID, "a field holds f32, f64, i32 or u8, not %s", tufa_type_name(type));
+        return TF_FAIL(context, TUFA_INVALID, "a field holds f32, f64, i32 or u8, not %s",
+                       tufa_type_name(type));
     if (components < 1)
         return TF_FAIL(context, TUFA_INVALID, "a field has at least one component, not %d", components);
     tufa_field *made = tf_new(context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;
-    *made = (tufa_field){.references = 1, .grid = tf_grid_retain(grid), .type = type, .components = components};
+    *made =
+        (tufa_field){.references = 1, .grid = tf_grid_retain(grid), .type = type, .components = components};
 
     const size_t bytes = tf_field_component_bytes(made);
     tufa_status status = tf_allocate(context, TUFA_OWNER_FIELD, components, bytes, &made->data);
@@ -110,7 +112,8 @@ tufa_status tufa_field_summarize(const tufa_field *field, int component, tufa_fi
     tufa_context *context = field->grid->context;
     TF_TRY(tf_field_check_components(field, component, 1));
     component_args args = component_of(field, component);
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args.topology.block_count, 4 * sizeof *args.sums, &args.sums));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args.topology.block_count, 4 * sizeof *args.sums,
+                       &args.sums));
     const tufa_status status = summarize(context, &args, summary);
     tufa_memory_free(context, args.sums);
     return status;

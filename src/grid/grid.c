@@ -6,7 +6,8 @@
 
 typedef tufa_status (*query_fn)(tufa_context *, const tf_backend *, int64_t, const query_args *);
 
-static tufa_status query(const tufa_grid *grid, query_fn ask, tufa_box box, tufa_reduction reduction, double *answer)
+static tufa_status query(const tufa_grid *grid, query_fn ask, tufa_box box, tufa_reduction reduction,
+                         double *answer)
 {
     tufa_context *context = grid->context;
     const int64_t blocks = grid->topology.block_count;
@@ -25,7 +26,8 @@ static tufa_status upload_patches(tufa_context *context, const tf_patches *patch
     *copy = (tf_patches){.space = context->backend->space, .count = patches->count};
     if (patches->masks) {
         TF_TRY(tf_patches_allocate(context, copy->space, copy->count, copy));
-        TF_TRY(tufa_memory_copy(context, copy->masks, patches->masks, count * TUFA_BLOCK_WORDS * sizeof *copy->masks));
+        TF_TRY(tufa_memory_copy(context, copy->masks, patches->masks,
+                                count * TUFA_BLOCK_WORDS * sizeof *copy->masks));
     } else {
         TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, copy->count, sizeof *copy->cells, &copy->cells));
     }
@@ -59,7 +61,8 @@ tufa_status tf_grid_create(tufa_context *context, const tufa_topology *shape, co
     for (int axis = 0; axis < shape->dims; axis++) {
         made->topology.periodic[axis] = shape->periodic[axis];
         made->topology.seam[axis] =
-            shape->periodic[axis] && tufa_box_extent(&shape->box, axis) % tufa_block_edge(shape->dims, axis) != 0;
+            shape->periodic[axis] &&
+            tufa_box_extent(&shape->box, axis) % tufa_block_edge(shape->dims, axis) != 0;
     }
     const tufa_status status = build(made, patches);
     if (status == TUFA_OK)
@@ -113,6 +116,7 @@ tufa_status tufa_grid_validate(const tufa_grid *grid)
     double broken = 0;
     TF_TRY(query(grid, find_broken_block_for_each, grid->topology.box, TUFA_MAX, &broken));
     if (broken >= 0)
-        return TF_FAIL(grid->context, TUFA_INVALID, "block %.0f has a wrong order, slot or neighbour", broken);
+        return TF_FAIL(grid->context, TUFA_INVALID, "block %.0f has a wrong order, slot or neighbour",
+                       broken);
     return TUFA_OK;
 }

@@ -11,7 +11,8 @@ typedef struct {
 TF_ELEMENT(count_in_box, query_args)
 {
     const tufa_topology *topology = &args->topology;
-    const tufa_point first = topology->origins[i], last = tufa_block_cell(topology, (int32_t)i, TUFA_BLOCK_CELLS - 1);
+    const tufa_point first = topology->origins[i],
+                     last = tufa_block_cell(topology, (int32_t)i, TUFA_BLOCK_CELLS - 1);
     if (tufa_box_contains(&args->box, first.at[0], first.at[1], first.at[2]) &&
         tufa_box_contains(&args->box, last.at[0], last.at[1], last.at[2])) {
         args->answers[i] = tf_block_count_cells(topology, i);
@@ -34,7 +35,8 @@ TF_INLINE bool slots_are_valid(const tufa_topology *topology, int64_t block)
         slot += tufa_popcount(words[word].mask);
     }
     const bool last = block + 1 == topology->block_count;
-    const int64_t limit = last ? topology->slot_count - TF_SLOT_ALIGNMENT : words[TUFA_BLOCK_WORDS].first_slot;
+    const int64_t limit =
+        last ? topology->slot_count - TF_SLOT_ALIGNMENT : words[TUFA_BLOCK_WORDS].first_slot;
     return valid && slot > words[0].first_slot && slot <= limit;
 }
 
@@ -54,7 +56,8 @@ TF_INLINE bool links_are_valid(const tufa_topology *topology, int32_t block)
 TF_ELEMENT(find_broken_block, query_args)
 {
     const tufa_topology *topology = &args->topology;
-    const bool ordered =
-        i == 0 || tf_block_key(topology, topology->origins[i - 1]) < tf_block_key(topology, topology->origins[i]);
-    args->answers[i] = ordered && slots_are_valid(topology, i) && links_are_valid(topology, (int32_t)i) ? -1 : (double)i;
+    const bool ordered = i == 0 || tf_block_key(topology, topology->origins[i - 1]) <
+                                       tf_block_key(topology, topology->origins[i]);
+    args->answers[i] =
+        ordered && slots_are_valid(topology, i) && links_are_valid(topology, (int32_t)i) ? -1 : (double)i;
 }

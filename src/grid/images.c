@@ -54,6 +54,7 @@ tufa_status tf_grid_add_images(tufa_grid *grid)
 
 tufa_status tf_grid_refresh_images(const tufa_grid *grid, void *data, tufa_type type, int components)
 {
-    const refresh_args args = {grid->images, data, grid->topology.slot_count, tufa_type_size(type), components};
+    const refresh_args args = {grid->images, data, grid->topology.slot_count, tufa_type_size(type),
+                               components};
     return TF_FOR_EACH(grid->context, refresh_image, grid->image_count, &args);
 }

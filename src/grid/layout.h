@@ -87,7 +87,8 @@ TUFA_INLINE uint64_t tf_block_key(const tufa_topology *topology, tufa_point cell
 {
     uint64_t key = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int32_t block = (cell.at[axis] - tf_first_origin(topology, axis)) >> tufa_block_shift(topology->dims, axis);
+        const int32_t block =
+            (cell.at[axis] - tf_first_origin(topology, axis)) >> tufa_block_shift(topology->dims, axis);
         key |= tf_spread_bits((uint64_t)block, topology->dims) << axis;
     }
     return key;

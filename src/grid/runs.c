@@ -21,7 +21,8 @@ static tufa_box box_of_layers(const layer_args *args, uint64_t key, int64_t coun
     for (int turn = 0; turn < 3; turn++) {
         const int axis = (args->axis + turn) % 3;
         const int32_t edge = args->layers.edges[axis];
-        box.lo[axis] = args->layers.first.at[axis] + (int32_t)(key % (uint64_t)args->layers.counts[axis]) * edge;
+        box.lo[axis] =
+            args->layers.first.at[axis] + (int32_t)(key % (uint64_t)args->layers.counts[axis]) * edge;
         box.hi[axis] = box.lo[axis] + (int32_t)(turn ? 1 : count) * edge;
         key /= (uint64_t)args->layers.counts[axis];
     }
@@ -65,7 +66,8 @@ tufa_status tf_runs_plan(const tufa_grid *grid, const tf_run_shape *shape, tf_ru
     uint64_t *keys = NULL;
     tufa_status status = list_layers(context, &args, &keys, &runs->layers);
     if (status == TUFA_OK)
-        status = tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SWEEP, runs->layers, sizeof *runs->boxes, &runs->boxes);
+        status = tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SWEEP, runs->layers,
+                                sizeof *runs->boxes, &runs->boxes);
     if (status == TUFA_OK)
         cut_runs(&args, keys, TF_MAX(TF_MIN(runs->layers / shape->fewest, shape->most_layers), 1), runs);
     tufa_memory_free(context, args.keys);

@@ -38,30 +38,33 @@ static void widen_box(tufa_box *bounds, const tufa_box *box)
     }
 }
 
-static tufa_status check_axis(tufa_context *context, const tufa_topology *shape, int axis, const tufa_box *input)
+static tufa_status check_axis(tufa_context *context, const tufa_topology *shape, int axis,
+                              const tufa_box *input)
 {
     const int32_t lo = shape->box.lo[axis], hi = shape->box.hi[axis];
     const char name = "xyz"[axis];
     if (axis >= shape->dims && (lo != 0 || hi != 1 || shape->periodic[axis]))
-        return TF_FAIL(context, TUFA_INVALID, "a %dD grid has no %c axis: %c must be 0, and cannot be periodic",
-                       shape->dims, name, name);
+        return TF_FAIL(context, TUFA_INVALID,
+                       "a %dD grid has no %c axis: %c must be 0, and cannot be periodic", shape->dims, name,
+                       name);
     if (lo >= hi)
         return TF_FAIL(context, TUFA_INVALID, "the grid's box is empty along %c", name);
     if (lo < -TUFA_MAX_COORDINATE || hi > TUFA_MAX_COORDINATE)
-        return TF_FAIL(context, TUFA_INVALID, "%c spans [%d, %d); the limit is %d either side of 0", name, lo, hi,
-                       TUFA_MAX_COORDINATE);
+        return TF_FAIL(context, TUFA_INVALID, "%c spans [%d, %d); the limit is %d either side of 0", name, lo,
+                       hi, TUFA_MAX_COORDINATE);
     if (shape->dims == 3 && hi - lo > TUFA_MAX_EXTENT_3D)
         return TF_FAIL(context, TUFA_INVALID, "%c spans %d cells; the limit in 3D is %d", name, hi - lo,
                        TUFA_MAX_EXTENT_3D);
     if (input->lo[axis] < lo || input->hi[axis] > hi)
-        return TF_FAIL(context, TUFA_INVALID, "the input spans [%d, %d) along %c, outside the grid's box, [%d, %d)",
-                       input->lo[axis], input->hi[axis], name, lo, hi);
+        return TF_FAIL(context, TUFA_INVALID,
+                       "the input spans [%d, %d) along %c, outside the grid's box, [%d, %d)", input->lo[axis],
+                       input->hi[axis], name, lo, hi);
     return TUFA_OK;
 }
 
 /* Settles the grid's shape from the options and the bounds of the input. */
-static tufa_status choose_shape(tufa_context *context, const tufa_grid_options *options, const tufa_box *input,
-                                tufa_topology *shape)
+static tufa_status choose_shape(tufa_context *context, const tufa_grid_options *options,
+                                const tufa_box *input, tufa_topology *shape)
 {
     *shape = (tufa_topology){.dims = dims_of(options), .box = *input};
     if (shape->dims < 1 || shape->dims > 3)
@@ -69,7 +72,8 @@ static tufa_status choose_shape(tufa_context *context, const tufa_grid_options *
     if (has_box(options))
         shape->box = complete_box(options->box, shape->dims);
     else if (!tufa_box_volume(input))
-        return TF_FAIL(context, TUFA_INVALID, "the input gives the grid no extent: set the box in its options");
+        return TF_FAIL(context, TUFA_INVALID,
+                       "the input gives the grid no extent: set the box in its options");
     for (int axis = 0; axis < 3; axis++) {
         shape->periodic[axis] = options && options->periodic[axis];
         TF_TRY(check_axis(context, shape, axis, input));
@@ -85,9 +89,11 @@ static tf_tiling blocks_over(const tufa_topology *shape, const tufa_box *box)
 }
 
 /* Adds the patches of a mask to those that there are, which have room for them. */
-static tufa_status cover(tufa_context *context, const tufa_topology *shape, const tufa_dense *mask, tf_patches *patches)
+static tufa_status cover(tufa_context *context, const tufa_topology *shape, const tufa_dense *mask,
+                         tf_patches *patches)
 {
-    const cover_args args = {shape->dims, *mask, blocks_over(shape, &mask->box), patches->cells + patches->count,
+    const cover_args args = {shape->dims, *mask, blocks_over(shape, &mask->box),
+                             patches->cells + patches->count,
                              patches->masks + patches->count * TUFA_BLOCK_WORDS};
     patches->count += args.blocks.count;
     TF_TRY(TF_FOR_EACH_IN(context, patches->space, place_patch, args.blocks.count, &args));
@@ -109,8 +115,8 @@ static tufa_status reserve(tufa_context *context, tufa_space space, int64_t capa
 }
 
 /* Makes the grid if listing the patches succeeded, and frees them. */
-static tufa_status finish(tufa_context *context, tufa_status listed, const tufa_topology *shape, tf_patches *patches,
-                          tufa_grid **grid)
+static tufa_status finish(tufa_context *context, tufa_status listed, const tufa_topology *shape,
+                          tf_patches *patches, tufa_grid **grid)
 {
     const tufa_status status = listed == TUFA_OK ? tf_grid_create(context, shape, patches, grid) : listed;
     tf_patches_free(context, patches);
@@ -124,8 +130,8 @@ static tufa_status check_list(tufa_context *context, const void *items, int64_t 
     return TUFA_OK;
 }
 
-tufa_status tufa_grid_from_mask(tufa_context *context, const tufa_grid_options *options, const tufa_dense *mask,
-                                tufa_grid **grid)
+tufa_status tufa_grid_from_mask(tufa_context *context, const tufa_grid_options *options,
+                                const tufa_dense *mask, tufa_grid **grid)
 {
     *grid = NULL;
     tufa_topology shape;
@@ -158,8 +164,8 @@ tufa_status tufa_grid_from_points(tufa_context *context, const tufa_grid_options
     return tf_grid_create(context, &shape, &patches, grid);
 }
 
-tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options *options, const tufa_box *boxes,
-                                 int64_t count, tufa_grid **grid)
+tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options *options,
+                                 const tufa_box *boxes, int64_t count, tufa_grid **grid)
 {
     *grid = NULL;
     TF_TRY(check_list(context, boxes, count));
@@ -167,7 +173,8 @@ tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options 
     for (int64_t i = 0; i < count; i++) {
         const tufa_box box = complete_box(boxes[i], dims_of(options));
         if (box.lo[0] > box.hi[0] || box.lo[1] > box.hi[1] || box.lo[2] > box.hi[2])
-            return TF_FAIL(context, TUFA_INVALID, "box %lld has its low corner above its high one", (long long)i);
+            return TF_FAIL(context, TUFA_INVALID, "box %lld has its low corner above its high one",
+                           (long long)i);
         if (tufa_box_volume(&box))
             widen_box(&bounds, &box);
     }
@@ -197,7 +204,8 @@ static bool ask_block(const tufa_topology *shape, tufa_point origin, tufa_predic
     for (int word = 0; word < TUFA_BLOCK_WORDS; word++) {
         uint64_t mask = 0;
         for (uint64_t rest = tf_word_in_box(shape->dims, origin, word, &shape->box); rest; rest &= rest - 1) {
-            const tufa_point cell = tf_cell_of(shape->dims, origin, word * TF_WORD_CELLS + tf_lowest_bit(rest));
+            const tufa_point cell =
+                tf_cell_of(shape->dims, origin, word * TF_WORD_CELLS + tf_lowest_bit(rest));
             mask |= predicate(cell.at[0], cell.at[1], cell.at[2], user) ? rest & -rest : 0;
         }
         any |= masks[word] = mask;
@@ -205,8 +213,8 @@ static bool ask_block(const tufa_topology *shape, tufa_point origin, tufa_predic
     return any;
 }
 
-static tufa_status ask_predicate(tufa_context *context, const tufa_topology *shape, tufa_predicate_fn predicate,
-                                 void *user, tf_patches *patches)
+static tufa_status ask_predicate(tufa_context *context, const tufa_topology *shape,
+                                 tufa_predicate_fn predicate, void *user, tf_patches *patches)
 {
     const tf_tiling blocks = blocks_over(shape, &shape->box);
     int64_t capacity = 0;
@@ -216,7 +224,8 @@ static tufa_status ask_predicate(tufa_context *context, const tufa_topology *sha
             TF_TRY(reserve(context, TUFA_HOST_MEMORY, capacity, patches));
         }
         const tufa_point origin = patches->cells[patches->count] = tf_tile_origin(&blocks, block);
-        patches->count += ask_block(shape, origin, predicate, user, patches->masks + patches->count * TUFA_BLOCK_WORDS);
+        patches->count +=
+            ask_block(shape, origin, predicate, user, patches->masks + patches->count * TUFA_BLOCK_WORDS);
     }
     return TUFA_OK;
 }
@@ -230,7 +239,8 @@ tufa_status tufa_grid_from_predicate(tufa_context *context, const tufa_grid_opti
     tufa_topology shape;
     TF_TRY(choose_shape(context, options, &no_cells, &shape));
     if (tufa_box_volume(&shape.box) > max_predicate_cells)
-        return TF_FAIL(context, TUFA_INVALID, "a predicate's box may hold at most 2^40 cells; list boxes or points instead");
+        return TF_FAIL(context, TUFA_INVALID,
+                       "a predicate's box may hold at most 2^40 cells; list boxes or points instead");
     tf_patches patches = {.count = 0};
     return finish(context, ask_predicate(context, &shape, predicate, user, &patches), &shape, &patches, grid);
 }

@@ -34,7 +34,8 @@ static tufa_status find_blocks(tufa_context *context, build_args *args)
     TF_TRY(TF_FOR_EACH(context, key_patch, blocks, args));
     TF_TRY(context->backend->sort_unique(context, args->keys, &blocks));
     if (blocks > MAX_BLOCKS)
-        return TF_FAIL(context, TUFA_INVALID, "the grid has %lld blocks; the limit is %d", (long long)blocks, MAX_BLOCKS);
+        return TF_FAIL(context, TUFA_INVALID, "the grid has %lld blocks; the limit is %d", (long long)blocks,
+                       MAX_BLOCKS);
     args->topology.block_count = (int32_t)blocks;
     return allocate_arrays(context, args);
 }

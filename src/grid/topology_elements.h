@@ -61,7 +61,8 @@ TF_ELEMENT(size_block, build_args)
 TF_ELEMENT(number_slots, build_args)
 {
     int64_t slot = args->first_slots[i];
-    for (tufa_word *word = args->words + i * TUFA_BLOCK_WORDS, *end = word + TUFA_BLOCK_WORDS; word < end; word++) {
+    for (tufa_word *word = args->words + i * TUFA_BLOCK_WORDS, *end = word + TUFA_BLOCK_WORDS; word < end;
+         word++) {
         word->first_slot = slot;
         slot += tufa_popcount(word->mask);
     }

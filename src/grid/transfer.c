@@ -14,16 +14,20 @@ tufa_status tf_dense_check(tufa_context *context, const tufa_dense *array)
     for (int axis = 0; axis < 3; axis++) {
         const int32_t lo = array->box.lo[axis], hi = array->box.hi[axis];
         if (lo >= hi || lo < -TUFA_MAX_COORDINATE || hi > TUFA_MAX_COORDINATE)
-            return TF_FAIL(context, TUFA_INVALID,
-                           "the array spans [%d, %d) along %c: it needs a cell or more, within %d either side of 0",
-                           lo, hi, "xyz"[axis], TUFA_MAX_COORDINATE);
+            return TF_FAIL(
+                context, TUFA_INVALID,
+                "the array spans [%d, %d) along %c: it needs a cell or more, within %d either side of 0", lo,
+                hi, "xyz"[axis], TUFA_MAX_COORDINATE);
     }
     const int64_t *strides = array->strides;
-    const uintptr_t offsets = (uintptr_t)array->data | (uintptr_t)(strides[0] | strides[1] | strides[2] | strides[3]);
+    const uintptr_t offsets =
+        (uintptr_t)array->data | (uintptr_t)(strides[0] | strides[1] | strides[2] | strides[3]);
     if (offsets % (uintptr_t)tufa_type_size(array->type))
-        return TF_FAIL(context, TUFA_INVALID, "the array's address and strides must be multiples of its value's size");
+        return TF_FAIL(context, TUFA_INVALID,
+                       "the array's address and strides must be multiples of its value's size");
     if (!context->backend->reaches(context, array->space, array->data))
-        return TF_FAIL(context, TUFA_INVALID, "the array says that it is in %s memory, where this context cannot reach it",
+        return TF_FAIL(context, TUFA_INVALID,
+                       "the array says that it is in %s memory, where this context cannot reach it",
                        array->space == TUFA_HOST_MEMORY ? "host" : "device");
     return TUFA_OK;
 }
@@ -59,7 +63,8 @@ static tufa_status repack(tufa_context *context, const tufa_dense *to, const tuf
 static tufa_status transfer_piece(tufa_context *context, const transfer_args *args, const tufa_dense *piece,
                                   void *const stages[2])
 {
-    const tufa_dense_format format = {.box = piece->box, .type = piece->type, .components = piece->components};
+    const tufa_dense_format format = {
+        .box = piece->box, .type = piece->type, .components = piece->components};
     const tufa_dense on_host = tufa_dense_make(stages[TUFA_HOST_MEMORY], &format);
     const tufa_dense on_device = tufa_dense_make(stages[TUFA_DEVICE_MEMORY], &format);
     const size_t bytes = (size_t)tufa_dense_bytes(&format);
@@ -73,7 +78,8 @@ static tufa_status transfer_piece(tufa_context *context, const transfer_args *ar
     return transfer_directly(context, *args, &on_device);
 }
 
-static tufa_status transfer_in_pieces(tufa_context *context, const transfer_args *args, const tufa_dense *array)
+static tufa_status transfer_in_pieces(tufa_context *context, const transfer_args *args,
+                                      const tufa_dense *array)
 {
     int64_t bytes = (int64_t)array->components * tufa_type_size(array->type);
     int32_t edges[3];
@@ -89,7 +95,8 @@ static tufa_status transfer_in_pieces(tufa_context *context, const transfer_args
     const tf_tiling pieces = tf_tile_box(&array->box, array->box.lo, edges);
     for (int64_t i = 0; i < pieces.count && status == TUFA_OK; i++) {
         const tufa_point lo = tf_tile_origin(&pieces, i);
-        const tufa_box box = {{lo.at[0], lo.at[1], lo.at[2]}, {lo.at[0] + edges[0], lo.at[1] + edges[1], lo.at[2] + edges[2]}};
+        const tufa_box box = {{lo.at[0], lo.at[1], lo.at[2]},
+                              {lo.at[0] + edges[0], lo.at[1] + edges[1], lo.at[2] + edges[2]}};
         const tufa_dense piece = window_of(array, box);
         status = transfer_piece(context, args, &piece, stages);
     }
@@ -98,7 +105,8 @@ static tufa_status transfer_in_pieces(tufa_context *context, const transfer_args
     return status;
 }
 
-static tufa_status transfer(const tufa_field *field, int first, const tufa_dense *array, bool exporting, double inactive)
+static tufa_status transfer(const tufa_field *field, int first, const tufa_dense *array, bool exporting,
+                            double inactive)
 {
     tufa_context *context = field->grid->context;
     TF_TRY(tf_dense_check(context, array));

@@ -40,7 +40,8 @@ TF_ELEMENT(transfer_group, transfer_args)
         const int64_t slot = tufa_word_slot(word, bit + x);
         tufa_dense_set(&dense, first.at[0] + x, first.at[1], first.at[2]);
         for (int f = 0; f < array->components; f++) {
-            void *outer = tufa_dense_address(&dense, 0, 0, 0, f), *inner = tufa_sparse_address(&args->field, slot, f);
+            void *outer = tufa_dense_address(&dense, 0, 0, 0, f),
+                 *inner = tufa_sparse_address(&args->field, slot, f);
             if (!args->exporting)
                 convert(inner, args->field.type, outer, array->type);
             else if (active >> x & 1)
@@ -66,5 +67,6 @@ TF_ELEMENT(repack_row, repack_args)
     const int together = to.strides[0] == size && from.strides[0] == size ? length : 1;
     for (int f = 0; f < args->to.components; f++)
         for (int x = 0; x < length; x += together)
-            memcpy(tufa_dense_address(&to, x, 0, 0, f), tufa_dense_address(&from, x, 0, 0, f), (size_t)together * size);
+            memcpy(tufa_dense_address(&to, x, 0, 0, f), tufa_dense_address(&from, x, 0, 0, f),
+                   (size_t)together * size);
 }

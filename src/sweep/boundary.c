@@ -17,14 +17,16 @@ typedef struct {
     } of[TUFA_CODE_COUNT_][TUFA_MAX_COMPONENTS];
 } condition_table;
 
-static const char *const place_names[] = {"inactive cells", "the low x face",  "the high x face", "the low y face",
-                                          "the high y face", "the low z face", "the high z face"};
+static const char *const place_names[] = {"inactive cells", "the low x face",  "the high x face",
+                                          "the low y face", "the high y face", "the low z face",
+                                          "the high z face"};
 
 static int code_of(const tufa_boundary *boundary)
 {
     if (boundary->place == TUFA_AT_REGION)
         return TUFA_CODE_REGION_ + boundary->label;
-    return boundary->place == TUFA_AT_INACTIVE ? TUFA_CODE_PLAIN_ : TUFA_CODE_FACE_ + (int)(boundary->place - TUFA_AT_X_LOW);
+    return boundary->place == TUFA_AT_INACTIVE ? TUFA_CODE_PLAIN_
+                                               : TUFA_CODE_FACE_ + (int)(boundary->place - TUFA_AT_X_LOW);
 }
 
 /* Whether the type holds the value: exactly if it is an integer type. */
@@ -43,12 +45,14 @@ static tufa_status check_form(const tufa_sweep *sweep, const tufa_boundary *boun
     if ((unsigned)boundary->place > TUFA_AT_REGION || (unsigned)boundary->condition > TUFA_FIXED_WALL)
         return TF_FAIL(context, TUFA_INVALID, "a boundary has an unknown place or condition");
     if (components < 64 && boundary->components >> components)
-        return TF_FAIL(context, TUFA_INVALID, "a boundary selects a component past the stencil's %d", components);
+        return TF_FAIL(context, TUFA_INVALID, "a boundary selects a component past the stencil's %d",
+                       components);
     if (boundary->condition != TUFA_ZERO_FLUX && !type_holds(sweep->problem.type, boundary->value))
         return TF_FAIL(context, TUFA_INVALID, "the boundary value %g is not a finite %s", boundary->value,
                        tufa_type_name(sweep->problem.type));
     if (boundary->place == TUFA_AT_REGION && (!sweep->labels || (unsigned)boundary->label >= LABEL_COUNT))
-        return TF_FAIL(context, TUFA_INVALID, "a boundary on a region needs a labels field, and a label from 0 to 255");
+        return TF_FAIL(context, TUFA_INVALID,
+                       "a boundary on a region needs a labels field, and a label from 0 to 255");
     return TUFA_OK;
 }
 
@@ -64,7 +68,8 @@ static tufa_status count_touching(const tufa_grid *grid, tufa_place place, int64
     }
     const int face = (int)(place - TUFA_AT_X_LOW), axis = face / 2;
     if (axis >= topology->dims || topology->periodic[axis])
-        return TF_FAIL(grid->context, TUFA_INVALID, "the boundary at %s matches no cell: %s", place_names[place],
+        return TF_FAIL(grid->context, TUFA_INVALID, "the boundary at %s matches no cell: %s",
+                       place_names[place],
                        topology->periodic[axis] ? "that axis is periodic" : "the grid has no such axis");
     if (face % 2)
         layer.lo[axis] = layer.hi[axis] - 1;
@@ -88,22 +93,26 @@ static tufa_status list_labels(const tufa_sweep *sweep, uint64_t found[4])
     return status;
 }
 
-static tufa_status check_match(const tufa_sweep *sweep, const tufa_boundary *boundary, const uint64_t labels[4])
+static tufa_status check_match(const tufa_sweep *sweep, const tufa_boundary *boundary,
+                               const uint64_t labels[4])
 {
     if (boundary->place == TUFA_AT_REGION) {
         if (labels[boundary->label / 64] >> boundary->label % 64 & 1)
             return TUFA_OK;
-        return TF_FAIL(sweep->context, TUFA_INVALID, "the boundary on label %d matches no cell", boundary->label);
+        return TF_FAIL(sweep->context, TUFA_INVALID, "the boundary on label %d matches no cell",
+                       boundary->label);
     }
     int64_t touching = 0;
     TF_TRY(count_touching(sweep->grid, boundary->place, &touching));
     if (!touching)
-        return TF_FAIL(sweep->context, TUFA_INVALID, "the boundary at %s matches no cell: no active cell lies next to it",
+        return TF_FAIL(sweep->context, TUFA_INVALID,
+                       "the boundary at %s matches no cell: no active cell lies next to it",
                        place_names[boundary->place]);
     return TUFA_OK;
 }
 
-static tufa_status gather(tufa_sweep *sweep, const tufa_boundary *boundaries, int count, condition_table *table)
+static tufa_status gather(tufa_sweep *sweep, const tufa_boundary *boundaries, int count,
+                          condition_table *table)
 {
     uint64_t labels[4] = {0};
     if (sweep->labels)
@@ -115,7 +124,8 @@ static tufa_status gather(tufa_sweep *sweep, const tufa_boundary *boundaries, in
             if (boundary->components && !(boundary->components >> f & 1))
                 continue;
             table->of[code_of(boundary)][f].condition = boundary->condition;
-            table->of[code_of(boundary)][f].value = boundary->condition == TUFA_ZERO_FLUX ? 0 : boundary->value;
+            table->of[code_of(boundary)][f].value =
+                boundary->condition == TUFA_ZERO_FLUX ? 0 : boundary->value;
         }
         if (boundary->place == TUFA_AT_REGION) {
             sweep->boundaries.regions[boundary->label / 32] |= 1U << boundary->label % 32;
@@ -150,7 +160,8 @@ static void write_rule(const tf_problem *problem, tufa_condition condition, doub
     /* Adding -0 changes no value, not even a zero's sign. */
     const double scales[] = {1, 0, -1}, offsets[] = {-0.0, value, 2 * value};
     const size_t lane = tf_lane_size(problem);
-    const tufa_type type = tf_value_type(problem) == TUFA_I32 && problem->wide ? TUFA_I64 : tf_value_type(problem);
+    const tufa_type type =
+        tf_value_type(problem) == TUFA_I32 && problem->wide ? TUFA_I64 : tf_value_type(problem);
     memset(rule, condition == TUFA_FIXED_VALUE ? 0 : 0xff, lane);
     tufa_value_store(rule + lane, type, scales[condition]);
     tufa_value_store(rule + 2 * lane, type, offsets[condition]);
@@ -164,7 +175,8 @@ static tufa_status upload(tufa_sweep *sweep, const void *contents, size_t bytes,
 
 static tufa_status upload_tables(tufa_sweep *sweep, const condition_table *table)
 {
-    const size_t components = (size_t)sweep->problem.stencil.spec.components, entries = TUFA_CODE_COUNT_ * components;
+    const size_t components = (size_t)sweep->problem.stencil.spec.components,
+                 entries = TUFA_CODE_COUNT_ * components;
     const size_t rule_bytes = RULE_LANES * tf_lane_size(&sweep->problem);
     double *pins = tf_new(sweep->context, entries * (sizeof *pins + rule_bytes));
     if (!pins)
@@ -179,7 +191,8 @@ static tufa_status upload_tables(tufa_sweep *sweep, const condition_table *table
     void *rules_copy = NULL, *pins_copy = NULL;
     tufa_status status = upload(sweep, rules, entries * rule_bytes, &rules_copy);
     if (status == TUFA_OK)
-        status = upload(sweep, pins + TUFA_CODE_REGION_ * components, LABEL_COUNT * components * sizeof *pins, &pins_copy);
+        status = upload(sweep, pins + TUFA_CODE_REGION_ * components, LABEL_COUNT * components * sizeof *pins,
+                        &pins_copy);
     sweep->boundaries.rules = rules_copy;
     sweep->pins = pins_copy;
     free(pins);
@@ -189,7 +202,8 @@ static tufa_status upload_tables(tufa_sweep *sweep, const condition_table *table
 tufa_status tf_sweep_set_boundaries(tufa_sweep *sweep, const tufa_boundary *boundaries, int count)
 {
     if (count < 0 || (count > 0 && !boundaries))
-        return TF_FAIL(sweep->context, TUFA_INVALID, "the list of boundaries is NULL, or its length is negative");
+        return TF_FAIL(sweep->context, TUFA_INVALID,
+                       "the list of boundaries is NULL, or its length is negative");
     condition_table *table = tf_new(sweep->context, sizeof *table);
     if (!table)
         return TUFA_OUT_OF_MEMORY;
@@ -208,7 +222,8 @@ tufa_status tf_sweep_pin_regions(tufa_sweep *sweep)
         return TUFA_OK;
     /* Another sweep may have stepped the labels, and so moved them. */
     sweep->boundaries.labels = sweep->labels->data;
-    pin_args args = {sweep->boundaries, sweep->pins, sweep->problem.stencil.spec.components, sweep->problem.type, NULL, NULL};
+    pin_args args = {sweep->boundaries,   sweep->pins, sweep->problem.stencil.spec.components,
+                     sweep->problem.type, NULL,        NULL};
     for (int i = 0; sweep->fields[i]; i++) {
         const tufa_field *field = sweep->fields[i];
         for (size_t f = 0; f < (size_t)field->components; f++, args.pins++) {

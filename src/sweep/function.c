@@ -19,10 +19,12 @@ static bool check_job(const tufa_job_ *job)
     return tufa_check_job_wide(job, call_function);
 }
 
-tufa_stencil tufa_stencil_from_function(const char *name, const tufa_stencil_spec *spec, tufa_site_fn function)
+tufa_stencil tufa_stencil_from_function(const char *name, const tufa_stencil_spec *spec,
+                                        tufa_site_fn function)
 {
     static const struct tufa_stencil_code code = {.abi = TUFA_KERNEL_ABI_, .wide.checked = check_job};
-    tufa_stencil stencil = {.name = name ? name : "(unnamed)", .code = function ? &code : NULL, .function = function};
+    tufa_stencil stencil = {
+        .name = name ? name : "(unnamed)", .code = function ? &code : NULL, .function = function};
     if (spec)
         stencil.spec = *spec;
     return stencil;
@@ -72,7 +74,8 @@ void tufa_site_set(tufa_site *site, int f, double value)
 {
     /* As tufa_set does; storing a double as uint8 would saturate instead. */
     const bool keeps_low_bits = site->cell->job->type == TUFA_U8;
-    tufa_set(site->cell, f, keeps_low_bits ? (uint8_t)(int32_t)tufa_value_clamp(value, INT32_MIN, INT32_MAX) : value);
+    tufa_set(site->cell, f,
+             keeps_low_bits ? (uint8_t)(int32_t)tufa_value_clamp(value, INT32_MIN, INT32_MAX) : value);
 }
 
 void tufa_site_reduce(tufa_site *site, int index, double value)

@@ -39,7 +39,8 @@ static void **list_arrays(tufa_field *const *fields, void *const *spares, void *
 {
     for (int i = 0; fields[i]; i++)
         for (size_t f = 0; f < (size_t)fields[i]->components; f++)
-            *list++ = (char *)(spares ? spares[i] : fields[i]->data) + f * tf_field_component_bytes(fields[i]);
+            *list++ =
+                (char *)(spares ? spares[i] : fields[i]->data) + f * tf_field_component_bytes(fields[i]);
     return list;
 }
 
@@ -54,10 +55,12 @@ static tufa_status queue_pass(tufa_sweep *sweep, const tf_pass *pass, tf_operand
 }
 
 /* Runs a batch, and leaves the sweep at the input of the first pass that failed, if any did. */
-static tufa_status run_batch(tufa_sweep *sweep, const batch *work, tf_operands *operands, unsigned long long *outcome)
+static tufa_status run_batch(tufa_sweep *sweep, const batch *work, tf_operands *operands,
+                             unsigned long long *outcome)
 {
     tufa_context *context = sweep->context;
-    tf_pass pass = {sweep->grid->topology, sweep->boundaries, sweep->step, work->steps_a_pass, 0, sweep->outcome, NULL};
+    tf_pass pass = {
+        sweep->grid->topology, sweep->boundaries, sweep->step, work->steps_a_pass, 0, sweep->outcome, NULL};
     if (work->reduces) {
         const partial_args args = {sweep->problem.stencil.spec, pass.topology.block_count, sweep->partials};
         TF_TRY(TF_FOR_EACH(context, clear_partial, args.blocks * sweep->problem.reductions, &args));
@@ -73,7 +76,8 @@ static tufa_status run_batch(tufa_sweep *sweep, const batch *work, tf_operands *
     if ((work->passes - good) % 2)
         swap_arrays(sweep);
     sweep->step += (int64_t)good * work->steps_a_pass;
-    return good == work->passes ? TUFA_OK : context->backend->fill(context, sweep->outcome, 0xff, sizeof *outcome);
+    return good == work->passes ? TUFA_OK
+                                : context->backend->fill(context, sweep->outcome, 0xff, sizeof *outcome);
 }
 
 /* Reductions are wanted of the last step only, which gets a pass of its own. */
@@ -85,8 +89,10 @@ static tufa_status plan_batch(tufa_sweep *sweep, int64_t left, bool singly, batc
     work->steps_a_pass = singly ? 1 : (int)TF_MIN(plain, TUFA_IMAGE_DEPTH);
     TF_TRY(backend->engine->prepare(sweep->plan, &work->steps_a_pass, &work->method));
 
-    const double updates = (double)(sweep->grid->active_count + 1) * work->steps_a_pass * sweep->problem.stencil.spec.components;
-    const int64_t affordable = singly ? 1 : (int64_t)TF_MIN(updates_a_batch[backend->id] / updates + 1, MOST_PASSES);
+    const double updates =
+        (double)(sweep->grid->active_count + 1) * work->steps_a_pass * sweep->problem.stencil.spec.components;
+    const int64_t affordable =
+        singly ? 1 : (int64_t)TF_MIN(updates_a_batch[backend->id] / updates + 1, MOST_PASSES);
     work->passes = (int)TF_MIN(plain / work->steps_a_pass, affordable);
     return TUFA_OK;
 }
@@ -100,29 +106,36 @@ static tufa_status describe_fault(const tufa_sweep *sweep, const tufa_fault_ *fa
                                         [TUFA_FAULT_REDUCTION_] = "reduction"};
     switch (fault->kind) {
     case TUFA_FAULT_NONE_:
-        return TF_FAIL(context, TUFA_BAD_STENCIL,
-                       "stencil %s reads outside its declared shape, or uses an index that it does not declare, in step "
-                       "%lld; the checking mode, on the CPU, names the place",
-                       stencil->name, (long long)sweep->step);
+        return TF_FAIL(
+            context, TUFA_BAD_STENCIL,
+            "stencil %s reads outside its declared shape, or uses an index that it does not declare, in step "
+            "%lld; the checking mode, on the CPU, names the place",
+            stencil->name, (long long)sweep->step);
     case TUFA_FAULT_OFFSET_:
-        tf_set_error(context, "reads (%d, %d, %d), outside its declared %s of radius %d", fault->offset[0], fault->offset[1],
-                     fault->offset[2], stencil->spec.shape == TUFA_BOX ? "box" : "star", stencil->spec.radius);
+        tf_set_error(context, "reads (%d, %d, %d), outside its declared %s of radius %d", fault->offset[0],
+                     fault->offset[1], fault->offset[2], stencil->spec.shape == TUFA_BOX ? "box" : "star",
+                     stencil->spec.radius);
         break;
     case TUFA_FAULT_UNWRITTEN_: tf_set_error(context, "leaves component %d unwritten", fault->index); break;
-    default: tf_set_error(context, "uses %s %d, which it does not declare", nouns[fault->kind], fault->index); break;
+    default:
+        tf_set_error(context, "uses %s %d, which it does not declare", nouns[fault->kind], fault->index);
+        break;
     }
-    return TF_FAIL(context, TUFA_BAD_STENCIL, "stencil %s %s, at cell (%d, %d, %d) in step %lld", stencil->name,
-                   context->error, fault->cell[0], fault->cell[1], fault->cell[2], (long long)sweep->step);
+    return TF_FAIL(context, TUFA_BAD_STENCIL, "stencil %s %s, at cell (%d, %d, %d) in step %lld",
+                   stencil->name, context->error, fault->cell[0], fault->cell[1], fault->cell[2],
+                   (long long)sweep->step);
 }
 
-static tufa_status describe_failure(const tufa_sweep *sweep, unsigned long long outcome, const tufa_fault_ *fault)
+static tufa_status describe_failure(const tufa_sweep *sweep, unsigned long long outcome,
+                                    const tufa_fault_ *fault)
 {
     if (outcome % TF_FAILURE_COUNT == TF_BROKE_DECLARATION)
         return describe_fault(sweep, fault);
-    return TF_FAIL(sweep->context, TUFA_DIVERGED,
-                   "stencil %s wrote NaN or infinity in step %lld (counting from 0): check the time step, the "
-                   "parameters and the starting values",
-                   sweep->problem.stencil.name, (long long)sweep->step);
+    return TF_FAIL(
+        sweep->context, TUFA_DIVERGED,
+        "stencil %s wrote NaN or infinity in step %lld (counting from 0): check the time step, the "
+        "parameters and the starting values",
+        sweep->problem.stencil.name, (long long)sweep->step);
 }
 
 static tufa_status take_steps(tufa_sweep *sweep, const void *params, int64_t steps)
@@ -156,8 +169,10 @@ static tufa_status check_run(const tufa_sweep *sweep, const void *params, int64_
         return TF_FAIL(sweep->context, TUFA_INVALID, "cannot take %lld steps", (long long)steps);
     if (!params && stencil->params_size)
         return TF_FAIL(sweep->context, TUFA_INVALID, "stencil %s needs its parameters", stencil->name);
-    const char *objection = stencil->spec.validate ? stencil->spec.validate(params, sweep->problem.dims) : NULL;
-    return objection ? TF_FAIL(sweep->context, TUFA_INVALID, "stencil %s: %s", stencil->name, objection) : TUFA_OK;
+    const char *objection =
+        stencil->spec.validate ? stencil->spec.validate(params, sweep->problem.dims) : NULL;
+    return objection ? TF_FAIL(sweep->context, TUFA_INVALID, "stencil %s: %s", stencil->name, objection)
+                     : TUFA_OK;
 }
 
 tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
@@ -179,7 +194,7 @@ tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
 
     const int64_t blocks = sweep->grid->topology.block_count;
     for (int i = 0; i < problem->reductions; i++)
-        TF_TRY(tf_reduce(sweep->context, problem->stencil.spec.reductions[i], sweep->partials + i * blocks, blocks,
-                         &sweep->reductions[i]));
+        TF_TRY(tf_reduce(sweep->context, problem->stencil.spec.reductions[i], sweep->partials + i * blocks,
+                         blocks, &sweep->reductions[i]));
     return TUFA_OK;
 }

@@ -4,14 +4,18 @@
 static tufa_status check_spec(tufa_context *context, const char *name, const tufa_stencil_spec *spec)
 {
     if ((unsigned)spec->shape > TUFA_BOX || spec->radius < 0 || spec->radius > TUFA_MAX_RADIUS)
-        return TF_FAIL(context, TUFA_INVALID, "stencil %s must be a star or a box with a radius from 0 to %d", name,
-                       TUFA_MAX_RADIUS);
-    if ((unsigned)spec->components > TUFA_MAX_COMPONENTS || (unsigned)spec->coefficients > TUFA_MAX_COMPONENTS)
-        return TF_FAIL(context, TUFA_INVALID, "stencil %s may have up to %d components, and as many coefficients", name,
+        return TF_FAIL(context, TUFA_INVALID, "stencil %s must be a star or a box with a radius from 0 to %d",
+                       name, TUFA_MAX_RADIUS);
+    if ((unsigned)spec->components > TUFA_MAX_COMPONENTS ||
+        (unsigned)spec->coefficients > TUFA_MAX_COMPONENTS)
+        return TF_FAIL(context, TUFA_INVALID,
+                       "stencil %s may have up to %d components, and as many coefficients", name,
                        TUFA_MAX_COMPONENTS);
     for (int i = 0; i < TUFA_MAX_REDUCTIONS; i++)
-        if ((unsigned)spec->reductions[i] > TUFA_MAX || (i > 0 && spec->reductions[i] && !spec->reductions[i - 1]))
-            return TF_FAIL(context, TUFA_INVALID, "stencil %s has an unknown reduction, or a gap among them", name);
+        if ((unsigned)spec->reductions[i] > TUFA_MAX ||
+            (i > 0 && spec->reductions[i] && !spec->reductions[i - 1]))
+            return TF_FAIL(context, TUFA_INVALID, "stencil %s has an unknown reduction, or a gap among them",
+                           name);
     return TUFA_OK;
 }
 
@@ -21,7 +25,8 @@ tufa_status tf_problem_init(tufa_context *context, const tufa_stencil *stencil, 
     if (!stencil || !stencil->code)
         return TF_FAIL(context, TUFA_INVALID, "the stencil, or its function, is NULL");
     if (stencil->code->abi != TUFA_KERNEL_ABI_)
-        return TF_FAIL(context, TUFA_INVALID, "stencil %s was built for another version of Tufa: rebuild it", stencil->name);
+        return TF_FAIL(context, TUFA_INVALID, "stencil %s was built for another version of Tufa: rebuild it",
+                       stencil->name);
     TF_TRY(check_spec(context, stencil->name, &stencil->spec));
     const bool integer = type == TUFA_I32 || type == TUFA_U8;
     if ((unsigned)type > TUFA_U8 || (!stencil->function && integer != stencil->code->integer))

@@ -22,7 +22,8 @@ static tufa_status hold_field(tufa_sweep *sweep, tufa_field *field, tufa_field *
     if (field->grid != sweep->grid)
         return TF_FAIL(sweep->context, TUFA_INVALID, "a field belongs to another grid than the sweep");
     if (is_stepped(sweep, field))
-        return TF_FAIL(sweep->context, TUFA_INVALID, "a field that is stepped cannot be given to the sweep a second time");
+        return TF_FAIL(sweep->context, TUFA_INVALID,
+                       "a field that is stepped cannot be given to the sweep a second time");
     *place = tf_field_retain(field);
     return TUFA_OK;
 }
@@ -39,7 +40,8 @@ static tufa_status hold_fields(tufa_sweep *sweep, tufa_field *const *given, int 
         components += given[i]->components;
     }
     if (components != expected)
-        return TF_FAIL(sweep->context, TUFA_INVALID, "stencil %s declares %d %s, but the fields given have %lld",
+        return TF_FAIL(sweep->context, TUFA_INVALID,
+                       "stencil %s declares %d %s, but the fields given have %lld",
                        sweep->problem.stencil.name, expected, role, (long long)components);
     return TUFA_OK;
 }
@@ -49,10 +51,12 @@ static tufa_status bind_fields(tufa_sweep *sweep, const tufa_sweep_options *opti
     tf_problem *problem = &sweep->problem;
     const tufa_stencil_spec *spec = &problem->stencil.spec;
     TF_TRY(hold_fields(sweep, options->fields, spec->components, "components", sweep->fields));
-    TF_TRY(hold_fields(sweep, options->coefficients, spec->coefficients, "coefficients", sweep->coefficients));
+    TF_TRY(
+        hold_fields(sweep, options->coefficients, spec->coefficients, "coefficients", sweep->coefficients));
     for (int i = 0; sweep->fields[i]; i++)
         if (sweep->fields[i]->type != problem->type)
-            return TF_FAIL(sweep->context, TUFA_INVALID, "the fields that a sweep steps must have one type, not %s and %s",
+            return TF_FAIL(sweep->context, TUFA_INVALID,
+                           "the fields that a sweep steps must have one type, not %s and %s",
                            tufa_type_name(problem->type), tufa_type_name(sweep->fields[i]->type));
     for (int i = 0, c = 0; sweep->coefficients[i]; i++)
         for (int f = 0; f < sweep->coefficients[i]->components; f++)
@@ -69,7 +73,8 @@ static tufa_status allocate_arrays(tufa_sweep *sweep)
 {
     tufa_context *context = sweep->context;
     for (int i = 0; sweep->fields[i]; i++) {
-        const size_t bytes = tf_field_component_bytes(sweep->fields[i]) * (size_t)sweep->fields[i]->components;
+        const size_t bytes =
+            tf_field_component_bytes(sweep->fields[i]) * (size_t)sweep->fields[i]->components;
         TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, 1, bytes, &sweep->spares[i]));
         TF_TRY(context->backend->fill(context, sweep->spares[i], 0, bytes));
     }

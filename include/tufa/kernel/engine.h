@@ -54,8 +54,8 @@ typedef struct {
 
 TUFA_INLINE bool tufa_shape_holds_(tufa_shape shape, int radius, int dx, int dy, int dz)
 {
-    const bool near = dx >= -radius && dx <= radius && dy >= -radius && dy <= radius && dz >= -radius &&
-                      dz <= radius;
+    const bool near =
+        dx >= -radius && dx <= radius && dy >= -radius && dy <= radius && dz >= -radius && dz <= radius;
     return near && (shape == TUFA_BOX || (dx != 0) + (dy != 0) + (dz != 0) <= 1);
 }
 

@@ -27,7 +27,7 @@
 #define TUFA_TUNED_ static __attribute__((optimize("O0", "fp-contract=off")))
 #else
 #define TUFA_UNROLL_ _Pragma("GCC unroll 64")
-#define TUFA_VECTORIZE_ _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#define TUFA_VECTORIZE_ _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
 #define TUFA_TUNED_ static __attribute__((optimize("O3", "fp-contract=off")))
 #endif
 
@@ -54,64 +54,68 @@ extern const char tufa_sources_[] __attribute__((visibility("hidden")));
 
 /* Steps a job's spans, and returns any faults. This is a macro because a callback that came through a pointer
  * would not always be inlined. */
-#define TUFA_DEFINE_SPANS_(name, params_type, precision) \
-    TUFA_INLINE unsigned name##_##precision##_spans_(const tufa_job_ *job, const params_type *params, \
-                                                     tufa_edges_ edges, bool report) \
-    { \
-        tufa_rule_##precision copy[TUFA_MAX_COMPONENTS]; \
+#define TUFA_DEFINE_SPANS_(name, params_type, precision)                                                  \
+    TUFA_INLINE unsigned name##_##precision##_spans_(const tufa_job_ *job, const params_type *params,     \
+                                                     tufa_edges_ edges, bool report)                      \
+    {                                                                                                     \
+        tufa_rule_##precision copy[TUFA_MAX_COMPONENTS];                                                  \
         const tufa_rule_##precision *rules = tufa_rules_for_##precision(job, &name##_spec_, edges, copy); \
-        unsigned faults = 0; \
-        for (int s = 0; s < job->span_count; s++) { \
-            const tufa_span_ span = job->spans[s]; \
-            const ptrdiff_t count = (ptrdiff_t)(edges == TUFA_EDGES_NONE_ ? span.groups : 1) * TUFA_GROUP_CELLS_; \
-            TUFA_VECTORIZE_ \
-            for (ptrdiff_t i = 0; i < count; i++) { \
-                tufa_cell_##precision cell; \
-                tufa_enter_##precision(&cell, job, &name##_spec_, edges, rules, span, i); \
-                name##_##precision(&cell, params); \
-                faults |= tufa_leave_##precision(&cell, report); \
-            } \
-        } \
-        return faults; \
+        unsigned faults = 0;                                                                              \
+        for (int s = 0; s < job->span_count; s++) {                                                       \
+            const tufa_span_ span = job->spans[s];                                                        \
+            const ptrdiff_t count =                                                                       \
+                (ptrdiff_t)(edges == TUFA_EDGES_NONE_ ? span.groups : 1) * TUFA_GROUP_CELLS_;             \
+            TUFA_VECTORIZE_                                                                               \
+            for (ptrdiff_t i = 0; i < count; i++) {                                                       \
+                tufa_cell_##precision cell;                                                               \
+                tufa_enter_##precision(&cell, job, &name##_spec_, edges, rules, span, i);                 \
+                name##_##precision(&cell, params);                                                        \
+                faults |= tufa_leave_##precision(&cell, report);                                          \
+            }                                                                                             \
+        }                                                                                                 \
+        return faults;                                                                                    \
     }
 
 #ifdef TUFA_UNTUNED_
 #define TUFA_BY_EDGES_(spans, job, params, report) spans(&(job), &(params), (job).edges, report)
 #else
-#define TUFA_BY_EDGES_(spans, job, params, report) \
-    ((job).edges == TUFA_EDGES_NONE_    ? spans(&(job), &(params), TUFA_EDGES_NONE_, report) \
+#define TUFA_BY_EDGES_(spans, job, params, report)                                            \
+    ((job).edges == TUFA_EDGES_NONE_    ? spans(&(job), &(params), TUFA_EDGES_NONE_, report)  \
      : (job).edges == TUFA_EDGES_PLAIN_ ? spans(&(job), &(params), TUFA_EDGES_PLAIN_, report) \
                                         : spans(&(job), &(params), TUFA_EDGES_ANY_, report))
 #endif
 
 /* Copies of the job and the parameters cannot alias the output, so they stay in registers. */
-#define TUFA_DEFINE_LOOP_(name, params_type, precision, simd, target) \
+#define TUFA_DEFINE_LOOP_(name, params_type, precision, simd, target)               \
     TUFA_TUNED_ target bool name##_##precision##_##simd##_(const tufa_job_ *shared) \
-    { \
-        const tufa_job_ job = *shared; \
-        const params_type params = *(const params_type *)job.params; \
-        if (name##_spec_.reductions[0] != TUFA_NO_REDUCTION && job.terms) \
+    {                                                                               \
+        const tufa_job_ job = *shared;                                              \
+        const params_type params = *(const params_type *)job.params;                \
+        if (name##_spec_.reductions[0] != TUFA_NO_REDUCTION && job.terms)           \
             return !TUFA_BY_EDGES_(name##_##precision##_spans_, job, params, true); \
-        return !TUFA_BY_EDGES_(name##_##precision##_spans_, job, params, false); \
+        return !TUFA_BY_EDGES_(name##_##precision##_spans_, job, params, false);    \
     }
 
-#define TUFA_DEFINE_LOOPS_(name, params_type, precision) \
+#define TUFA_DEFINE_LOOPS_(name, params_type, precision)                                    \
     static void name##_##precision##_call_(tufa_cell_##precision *cell, const void *params) \
-    { \
-        name##_##precision(cell, (const params_type *)params); \
-    } \
-    static bool name##_##precision##_checked_(const tufa_job_ *job) \
-    { \
-        return tufa_check_job_##precision(job, name##_##precision##_call_); \
-    } \
-    TUFA_DEFINE_SPANS_(name, params_type, precision) \
-    TUFA_DEFINE_LOOP_(name, params_type, precision, portable, ) \
-    TUFA_DEFINE_LOOP_(name, params_type, precision, avx2, TUFA_FOR_AVX2_) \
+    {                                                                                       \
+        name##_##precision(cell, (const params_type *)params);                              \
+    }                                                                                       \
+    static bool name##_##precision##_checked_(const tufa_job_ *job)                         \
+    {                                                                                       \
+        return tufa_check_job_##precision(job, name##_##precision##_call_);                 \
+    }                                                                                       \
+    TUFA_DEFINE_SPANS_(name, params_type, precision)                                        \
+    TUFA_DEFINE_LOOP_(name, params_type, precision, portable, )                             \
+    TUFA_DEFINE_LOOP_(name, params_type, precision, avx2, TUFA_FOR_AVX2_)                   \
     TUFA_DEFINE_LOOP_(name, params_type, precision, avx512, TUFA_FOR_AVX512_)
 
-#define TUFA_LOOPS_(prefix)                                              \
-    {                                                                    \
-        prefix##_checked_, {prefix##_portable_, prefix##_avx2_, prefix##_avx512_} \
+#define TUFA_LOOPS_(prefix)                                      \
+    {                                                            \
+        prefix##_checked_,                                       \
+        {                                                        \
+            prefix##_portable_, prefix##_avx2_, prefix##_avx512_ \
+        }                                                        \
     }
 
 #define TUFA_PARAMS_SIZE_(params_type) \
@@ -119,13 +123,14 @@ extern const char tufa_sources_[] __attribute__((visibility("hidden")));
 
 /* All is defined in the second reading, when host functions such as `validate` have been declared. */
 #define TUFA_DEFINE_wide(name, params_type, ...)
-#define TUFA_DEFINE_narrow(name, params_type, ...)                                                          \
-    _Static_assert(sizeof(params_type) <= TUFA_MAX_PARAMS_SIZE, "parameters exceed TUFA_MAX_PARAMS_SIZE");  \
-    static const tufa_stencil_spec name##_spec_ = {__VA_ARGS__};                                            \
-    TUFA_DEFINE_LOOPS_(name, params_type, narrow)                                                           \
-    TUFA_DEFINE_LOOPS_(name, params_type, wide)                                                             \
-    static const struct tufa_stencil_code name##_code_ = {                                                  \
-        TUFA_KERNEL_ABI_, TUFA_IS_INTEGER_, tufa_sources_, TUFA_LOOPS_(name##_narrow), TUFA_LOOPS_(name##_wide)}; \
+#define TUFA_DEFINE_narrow(name, params_type, ...)                                                           \
+    _Static_assert(sizeof(params_type) <= TUFA_MAX_PARAMS_SIZE, "parameters exceed TUFA_MAX_PARAMS_SIZE");   \
+    static const tufa_stencil_spec name##_spec_ = {__VA_ARGS__};                                             \
+    TUFA_DEFINE_LOOPS_(name, params_type, narrow)                                                            \
+    TUFA_DEFINE_LOOPS_(name, params_type, wide)                                                              \
+    static const struct tufa_stencil_code name##_code_ = {TUFA_KERNEL_ABI_, TUFA_IS_INTEGER_, tufa_sources_, \
+                                                          TUFA_LOOPS_(name##_narrow),                        \
+                                                          TUFA_LOOPS_(name##_wide)};                         \
     const tufa_stencil name = {#name, {__VA_ARGS__}, TUFA_PARAMS_SIZE_(params_type), &name##_code_, NULL};
 
 #endif

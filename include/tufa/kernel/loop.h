@@ -1,5 +1,5 @@
-/* The CPU's cell, and the parts of the loops that a callback is inlined into. Nothing here is for users. It is read once
- * for each precision. */
+/* The CPU's cell, and the parts of the loops that a callback is inlined into. Nothing here is for users. It
+ * is read once for each precision. */
 #ifndef TUFA_KERNEL_LOOP_NAMES
 #define TUFA_KERNEL_LOOP_NAMES
 #define tufa_cell TUFA_TYPED(tufa_cell)
@@ -9,7 +9,8 @@
 #define tufa_first_lane_at_(cell, ...) tufa_lane_at_(cell, (cell)->job->values, __VA_ARGS__, 0)
 #define tufa_missing_reads_own_(cell) false
 #define tufa_coordinate_(cell, axis) (cell)->state.position[axis]
-#define tufa_missing_at_(cell, ...) tufa_is_marker_(tufa_first_lane_at_(cell, __VA_ARGS__), (cell)->state.edges)
+#define tufa_missing_at_(cell, ...) \
+    tufa_is_marker_(tufa_first_lane_at_(cell, __VA_ARGS__), (cell)->state.edges)
 #define tufa_code_at_(cell, ...) tufa_code_of_(tufa_first_lane_at_(cell, __VA_ARGS__), (cell)->state.edges)
 #define tufa_value_at_(cell, ...) tufa_read_(cell, (cell)->job->values, __VA_ARGS__)
 #define tufa_coefficient_at_(cell, ...) tufa_read_(cell, (cell)->job->coefficients, __VA_ARGS__)
@@ -30,7 +31,8 @@ TUFA_INLINE tufa_lane_ tufa_lane_at_(const tufa_cell *cell, const void *const *p
 
 /* A vector holds missing cells too. They borrow a present cell's values, so that the callback may divide by
  * them or index a table with them. */
-TUFA_INLINE tufa_value tufa_read_(const tufa_cell *cell, const void *const *planes, int dx, int dy, int dz, int f)
+TUFA_INLINE tufa_value tufa_read_(const tufa_cell *cell, const void *const *planes, int dx, int dy, int dz,
+                                  int f)
 {
     const tufa_lane_ lane = tufa_lane_at_(cell, planes, dx, dy, dz, f);
     if (cell->state.edges == TUFA_EDGES_NONE_ || dx != 0 || dy != 0 || dz != 0)
@@ -55,7 +57,8 @@ TUFA_INLINE const tufa_rule_ *TUFA_TYPED(tufa_rules_for)(const tufa_job_ *job, c
 
 /* Makes ready for the callback on cell i of a span. */
 TUFA_INLINE void TUFA_TYPED(tufa_enter)(tufa_cell *cell, const tufa_job_ *job, const tufa_stencil_spec *spec,
-                                        tufa_edges_ edges, const tufa_rule_ *rules, tufa_span_ span, ptrdiff_t i)
+                                        tufa_edges_ edges, const tufa_rule_ *rules, tufa_span_ span,
+                                        ptrdiff_t i)
 {
     const ptrdiff_t column = (ptrdiff_t)span.first_group * TUFA_GROUP_CELLS_ + i;
     tufa_state_ *state = &cell->state;
@@ -91,7 +94,8 @@ TUFA_INLINE unsigned TUFA_TYPED(tufa_leave)(const tufa_cell *cell, bool report)
 }
 
 /* The checking form of the loop, which stops at the first fault and describes it. */
-static __attribute__((cold, unused)) bool TUFA_TYPED(tufa_check_job)(const tufa_job_ *job, void (*callback)(tufa_cell *, const void *))
+static __attribute__((cold, unused)) bool
+TUFA_TYPED(tufa_check_job)(const tufa_job_ *job, void (*callback)(tufa_cell *, const void *))
 {
     for (const tufa_span_ *span = job->spans; span < job->spans + job->span_count; span++) {
         const int columns_left = job->column_end - span->first_group * TUFA_GROUP_CELLS_;

@@ -9,13 +9,15 @@
 #define tufa_value_of_ TUFA_TYPED(tufa_value_of)
 #define tufa_stored_lane_ TUFA_TYPED(tufa_stored_lane)
 #define tufa_choose_lane_ TUFA_TYPED(tufa_choose_lane)
-#define tufa_choose_(condition, a, b) tufa_value_of_(tufa_choose_lane_(condition, tufa_lane_of_(a), tufa_lane_of_(b)))
+#define tufa_choose_(condition, a, b) \
+    tufa_value_of_(tufa_choose_lane_(condition, tufa_lane_of_(a), tufa_lane_of_(b)))
 #define tufa_is_marker_ TUFA_TYPED(tufa_is_marker)
 #define tufa_code_of_ TUFA_TYPED(tufa_code_of)
 #define tufa_begin_ TUFA_TYPED(tufa_begin)
 #define tufa_check_index_ TUFA_TYPED(tufa_check_index)
 #define tufa_check_offset_ TUFA_TYPED(tufa_check_offset)
-#define tufa_check_component_(state, f) tufa_check_index_(state, TUFA_FAULT_COMPONENT_, f, (state)->components)
+#define tufa_check_component_(state, f) \
+    tufa_check_index_(state, TUFA_FAULT_COMPONENT_, f, (state)->components)
 #define tufa_apply_rule_ TUFA_TYPED(tufa_apply_rule)
 
 typedef uint64_t tufa_lane_wide;
@@ -102,7 +104,8 @@ TUFA_INLINE bool tufa_is_marker_(tufa_lane_ lane, tufa_edges_ edges)
 /* That cell's code if it is missing, and otherwise TUFA_CODE_PLAIN_. */
 TUFA_INLINE int tufa_code_of_(tufa_lane_ lane, tufa_edges_ edges)
 {
-    return (int)tufa_choose_lane_(tufa_is_marker_(lane, edges), lane - TUFA_TYPED(TUFA_MARKER), TUFA_CODE_PLAIN_);
+    return (int)tufa_choose_lane_(tufa_is_marker_(lane, edges), lane - TUFA_TYPED(TUFA_MARKER),
+                                  TUFA_CODE_PLAIN_);
 }
 
 /* Sets all but the rules, position, step and next values. */
