@@ -6,7 +6,7 @@
 #include "tuning.h"
 
 /* Fusing needs work for every processor. */
-static const int least_fused_layers_a_processor = 8;
+static const int least_fused_layers_a_processor = 16;
 /* A callback that needs more than this beside its registers is too heavy to fuse. */
 static const size_t most_fused_spill_bytes = 256;
 /* A second launch for whole blocks pays when this share of the blocks is whole. */
@@ -227,9 +227,9 @@ static tufa_status launch(tf_plan *plan, const kernel *sweep, const tf_pass *pas
     /* Each sweep takes as many of these as it needs. */
     void *arguments[] = {(void *)pass, (void *)operands->arrays, (void *)operands->params,
                          &list,        (void *)&sweep->tables,   &count};
-    const dim3 blocks = {(unsigned)tf_divide_up(count, sweep->shape.batch), 1, 1};
-    const dim3 threads = {(unsigned)sweep->shape.threads, 1, 1};
-    return tf_cuda_check(plan->context, cudaLaunchKernel(sweep->function, blocks, threads, arguments,
+    const dim3 grid_dim = {(unsigned)tf_divide_up(count, sweep->shape.batch), 1, 1};
+    const dim3 block_dim = {(unsigned)sweep->shape.threads, 1, 1};
+    return tf_cuda_check(plan->context, cudaLaunchKernel(sweep->function, grid_dim, block_dim, arguments,
                                                          (size_t)sweep->shape.shared_bytes, NULL));
 }
 

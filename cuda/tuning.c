@@ -2,14 +2,8 @@
 #include "tuning.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "sweeps/whole_table.h"
-
-static int envi(const char *name, int fallback)
-{
-    return getenv(name) ? atoi(getenv(name)) : fallback;
-}
 
 static void define(tf_sweep_shape *shape, const char *name, int value)
 {
@@ -24,11 +18,15 @@ static int registers_a_cell(const tf_problem *problem)
     return (problem->stencil.spec.components + problem->stencil.spec.coefficients) * (problem->wide ? 2 : 1);
 }
 
+static bool is_small_star(const tf_problem *problem)
+{
+    return problem->stencil.spec.radius <= 1 && problem->stencil.spec.shape == TUFA_STAR;
+}
+
 /* Whether an update is so cheap that the sweep's own work dominates. */
 static bool is_light(const tf_problem *problem)
 {
-    const tufa_stencil_spec *spec = &problem->stencil.spec;
-    return registers_a_cell(problem) == 1 && spec->radius <= 1 && spec->shape == TUFA_STAR;
+    return registers_a_cell(problem) == 1 && is_small_star(problem);
 }
 
 tf_sweep_shape tf_tune_index_tile(const tf_problem *problem)
@@ -44,7 +42,7 @@ tf_sweep_shape tf_tune_whole_block(const tf_problem *problem)
     const int registers = registers_a_cell(problem);
     const int vector = registers > 16 ? 1 : registers > 8 || problem->type == TUFA_F64 ? 2 : 4;
     tf_sweep_shape shape = {.variant.file = "whole_block.cuh", .threads = TUFA_BLOCK_CELLS / vector};
-    shape.batch = envi("BATCH", is_light(problem) ? 2 : 1);
+    shape.batch = registers <= 2 && problem->type == TUFA_F32 && is_small_star(problem) ? 2 : 1;
     define(&shape, "TF_VECTOR", vector);
     define(&shape, "TF_BATCH", shape.batch);
     define(&shape, "TF_TABLE_SIZE", tf_whole_table_size(problem->stencil.spec.shape, problem->dims));
@@ -71,7 +69,7 @@ static fused_tile choose_tile(const tf_problem *problem)
         return (fused_tile){32, 1, 1, 1};
     if (suits_large_tiles(problem))
         return (fused_tile){16, 16, 4, 1};
-    return (fused_tile){8, 16, 2, is_light(problem) ? 4 : 2};
+    return (fused_tile){8, 16, 2, is_light(problem) ? 3 : 2};
 }
 
 static tf_tiling table_of(int dims, fused_tile tile, int layers)
@@ -96,11 +94,11 @@ tf_sweep_shape tf_tune_fused(const tf_problem *problem)
         return shape;
 
     const fused_tile tile = choose_tile(problem);
-    const int layers = envi("LAYERS", 16);
+    const int layers = 16;
     shape.steps = dims == 3 && (registers > 2 || is_box) ? 2 : TF_FUSED_HALO / radius;
     shape.threads = tile.threads_x * tile.threads_y;
     shape.resident = dims == 3 ? tile.resident : 16;
-    shape.least_fill = is_light(problem) ? 0.6 : 0.75;
+    shape.least_fill = !is_light(problem) ? 0.75 : dims == 3 ? 0.6 : 0.3;
     shape.runs = (tf_run_shape){
         dims - 1,
         {4 * tile.threads_x - 2 * TF_FUSED_HALO, tile.rows * tile.threads_y - 2 * TF_FUSED_HALO, 1},

@@ -13,6 +13,7 @@ constexpr int stream_axis = dims - 1, row_reach = dims == 3 ? radius : 0, row_ha
 constexpr int depth = 2 * radius + 1;
 constexpr int table_columns = TF_TABLE_COLUMNS, table_rows = TF_TABLE_ROWS, table_size = TF_TABLE_SIZE;
 static_assert(steps * radius <= halo && row_reach <= rows && halo % rows == 0 && halo % columns == 0);
+static_assert(32 % threads_x == 0, "a row of patches lies within one warp");
 
 using Row = Vector<Lane, columns>;
 

@@ -16,10 +16,11 @@ typedef enum {
     TUFA_OUT_OF_MEMORY, /* nothing was changed */
     TUFA_UNSUPPORTED,   /* this build, machine, back end or sweep method cannot do it */
     TUFA_BAD_STENCIL,   /* a callback did not compile for the GPU, or broke its own declaration */
-    TUFA_DIVERGED,      /* a step produced NaN or infinity */
+    TUFA_DIVERGED,      /* a step or a solver produced NaN or infinity */
     TUFA_CANCELLED,     /* the progress callback asked to stop */
     TUFA_WRITE_FAILED,  /* an output was not written; an earlier file of that name is intact */
     TUFA_DEVICE_FAILED, /* CUDA reported an error */
+    TUFA_NOT_CONVERGED, /* a solver stopped short of its tolerance */
 } tufa_status;
 
 typedef enum {

@@ -10,6 +10,7 @@ typedef enum {
     TUFA_OWNER_GRID,
     TUFA_OWNER_FIELD,
     TUFA_OWNER_SWEEP,   /* plans, and the second copy of the fields being stepped */
+    TUFA_OWNER_SOLVER,  /* multigrid levels and work vectors */
     TUFA_OWNER_VOLUME,  /* images read from files or generated */
     TUFA_OWNER_SCRATCH, /* given back before the call that took it returns */
     TUFA_OWNER_USER,

@@ -30,6 +30,7 @@ typedef enum {
     TUFA_ZERO_FLUX,   /* u: the default everywhere */
     TUFA_FIXED_VALUE, /* value: it holds at the centre of the missing cell */
     TUFA_FIXED_WALL,  /* 2 value - u: it holds on the wall between the two cells */
+    TUFA_FIXED_FLUX,  /* for <tufa/diffusion.h> only: `value` flows in through each unit of area */
 } tufa_condition;
 
 /* Where two name the same place and component, the later one counts. */

@@ -33,6 +33,31 @@ TF_INLINE void tf_atomic_or(uint64_t *target, uint64_t bits)
     atomicOr((unsigned long long *)target, bits);
 }
 
+TF_INLINE uint32_t tf_atomic_increment(uint32_t *target)
+{
+    return atomicAdd(target, 1);
+}
+
+TF_INLINE void tf_atomic_add(int64_t *target, int64_t amount)
+{
+    atomicAdd((unsigned long long *)target, (unsigned long long)amount);
+}
+
+/* For values that other elements change meanwhile. */
+TF_INLINE int32_t tf_atomic_load(const int32_t *target)
+{
+    return *(const volatile int32_t *)target;
+}
+
+TF_INLINE void tf_atomic_store(int32_t *target, int32_t value)
+{
+    *(volatile int32_t *)target = value;
+}
+
+/* Neighbouring threads take neighbouring items. */
+#define TF_CHUNK_FIRST_(i) ((i) / 32 * 32 * TF_CHUNK_ITEMS + (i) % 32)
+#define TF_CHUNK_STRIDE_ 32
+
 /* Stores `desired` if the target holds `expected`, and returns what it held. */
 TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32_t desired)
 {
@@ -82,6 +107,29 @@ TF_INLINE void tf_atomic_or(uint64_t *target, uint64_t bits) // NOLINT(readabili
     __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
 }
 
+TF_INLINE uint32_t tf_atomic_increment(uint32_t *target) // NOLINT(readability-non-const-parameter)
+{
+    return __atomic_fetch_add(target, 1, __ATOMIC_RELAXED);
+}
+
+TF_INLINE void tf_atomic_add(int64_t *target, int64_t amount) // NOLINT(readability-non-const-parameter)
+{
+    __atomic_fetch_add(target, amount, __ATOMIC_RELAXED);
+}
+
+TF_INLINE int32_t tf_atomic_load(const int32_t *target)
+{
+    return __atomic_load_n(target, __ATOMIC_RELAXED);
+}
+
+TF_INLINE void tf_atomic_store(int32_t *target, int32_t value) // NOLINT(readability-non-const-parameter)
+{
+    __atomic_store_n(target, value, __ATOMIC_RELAXED);
+}
+
+#define TF_CHUNK_FIRST_(i) ((i)*TF_CHUNK_ITEMS)
+#define TF_CHUNK_STRIDE_ 1
+
 // NOLINTNEXTLINE(readability-non-const-parameter)
 TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32_t desired)
 {
@@ -90,6 +138,22 @@ TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32
 }
 
 #endif
+
+/* An element that leaves a partial sum takes a chunk of items, in the order that suits its back end. */
+enum {
+    TF_CHUNK_ITEMS = 16,
+};
+
+/* The elements that `count` items need. */
+TUFA_INLINE int64_t tf_chunk_count(int64_t count)
+{
+    return tf_divide_up(count, (int64_t)32 * TF_CHUNK_ITEMS) * 32;
+}
+
+#define TF_FOR_CHUNK(item, i, count)                                                                   \
+    for (int64_t item = TF_CHUNK_FIRST_(i),                                                            \
+                 end_ = TF_MIN((item) + (int64_t)TF_CHUNK_ITEMS * TF_CHUNK_STRIDE_, (int64_t)(count)); \
+         (item) < end_; (item) += TF_CHUNK_STRIDE_)
 
 /* The position of the lowest set bit, of which there is one. */
 TF_INLINE int tf_lowest_bit(uint64_t bits)

@@ -243,6 +243,6 @@ tufa_memory_report tufa_memory_query(tufa_context *context, tufa_space space)
 
 const char *tufa_owner_name(tufa_owner owner)
 {
-    static const char *const names[] = {"grid", "field", "sweep", "volume", "scratch", "user"};
+    static const char *const names[] = {"grid", "field", "sweep", "solver", "volume", "scratch", "user"};
     return (unsigned)owner < TUFA_OWNER_COUNT ? names[owner] : "unknown";
 }

@@ -73,7 +73,7 @@ static void run_without_subnormals(tf_tile *tile, const tufa_box *box)
 {
 #ifdef __x86_64__
     const unsigned flush_results = 0x8000, flush_operands = 0x40, before = _mm_getcsr();
-    if (!tile->shape->problem->stencil.function && !getenv("NOFTZ"))
+    if (!tile->shape->problem->stencil.function)
         _mm_setcsr(before | flush_results | flush_operands);
     tf_tile_run(tile, box);
     _mm_setcsr(before);

@@ -42,7 +42,7 @@ static double estimate_time(const tf_tile_shape *shape, const int32_t edges[3], 
     const double extents[3] = {edges[0], edges[1], planes};
     double loaded = (double)runs->count,
            stepped = (double)TUFA_BLOCK_CELLS * problem->grid->topology.block_count;
-    for (int axis = 0; axis < problem->dims; axis++) {
+    for (int axis = 0; axis < TF_MIN(problem->dims, 3); axis++) {
         const int halo = shape->most_steps * tf_reach(problem, axis);
         loaded *= extents[axis] + 2 * (axis < 2 ? tufa_block_edge(problem->dims, axis) : halo);
         stepped *= 1 + (axis == 0 ? 2 * TF_GROUP_CELLS : halo) / extents[axis];
