@@ -2,16 +2,21 @@
 #ifndef TUFA_H
 #define TUFA_H
 
+#include <tufa/algebra.h>
 #include <tufa/census.h>
+#include <tufa/components.h>
 #include <tufa/context.h>
+#include <tufa/diffusion.h>
 #include <tufa/field.h>
 #include <tufa/grid.h>
+#include <tufa/krylov.h>
 #include <tufa/memory.h>
 #include <tufa/save.h>
 #include <tufa/stencil.h>
 #include <tufa/stencils/gray_scott.h>
 #include <tufa/stencils/heat.h>
 #include <tufa/sweep.h>
+#include <tufa/tortuosity.h>
 #include <tufa/volume.h>
 
 #endif

@@ -1,0 +1,1 @@
+#include <tufa/solve.h>

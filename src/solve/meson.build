@@ -1,0 +1,5 @@
+foreach name : [
+]
+  library_sources += files(name + '.c')
+  element_headers += {name: files(name + '_elements.h')}
+endforeach
