@@ -14,6 +14,7 @@ test_sources = files(
   'grid/host_loops.c',
   'grid/neighbors.c',
   'grid/sparse_accessor.c',
+  'solve/components.c',
   'stencils/climb.c',
   'stencils/mix_integer.c',
   'stencils/mix_real.c',

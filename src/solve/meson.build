@@ -1,4 +1,5 @@
 foreach name : [
+  'components',
 ]
   library_sources += files(name + '.c')
   element_headers += {name: files(name + '_elements.h')}
