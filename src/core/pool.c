@@ -177,6 +177,15 @@ tufa_status tf_allocate(tufa_context *context, tufa_owner owner, int64_t count, 
     return tf_allocate_in(context, context->backend->space, owner, count, size, memory);
 }
 
+void tf_pool_reserve(tufa_context *context, size_t bytes)
+{
+    tf_pool *pool = &context->pools[context->backend->space];
+    if (pool->separate || bytes < SMALLEST_SLAB || best_fit(pool, bytes))
+        return;
+    release_empty_slabs(context, pool);
+    (void)add_slab(context, pool, (size_t)tf_divide_up((int64_t)bytes, ALIGNMENT) * ALIGNMENT);
+}
+
 static tf_segment *segment_at(const tf_pool *pool, const void *memory)
 {
     tf_segment *segment = pool->segments;

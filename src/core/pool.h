@@ -32,6 +32,10 @@ tufa_status tf_allocate_in(tufa_context *context, tufa_space space, tufa_owner o
 /* The same, in the back end's own space. */
 tufa_status tf_allocate(tufa_context *context, tufa_owner owner, int64_t count, size_t size, void *memory);
 
+/* Readies one free stretch in the back end's space for the allocations that follow, if there is room for it.
+ */
+void tf_pool_reserve(tufa_context *context, size_t bytes);
+
 /* Exchanges the owners of two equal allocations in the back end's space, whose holders have swapped them. */
 void tf_swap_owners(tufa_context *context, const void *first, const void *second);
 

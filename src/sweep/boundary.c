@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "sweep/boundary_elements.h"
+#include "sweep/places.h"
 #include "sweep/sweep.h"
 
 enum {
@@ -17,18 +18,6 @@ typedef struct {
     } of[TUFA_CODE_COUNT_][TUFA_MAX_COMPONENTS];
 } condition_table;
 
-static const char *const place_names[] = {"inactive cells", "the low x face",  "the high x face",
-                                          "the low y face", "the high y face", "the low z face",
-                                          "the high z face"};
-
-static int code_of(const tufa_boundary *boundary)
-{
-    if (boundary->place == TUFA_AT_REGION)
-        return TUFA_CODE_REGION_ + boundary->label;
-    return boundary->place == TUFA_AT_INACTIVE ? TUFA_CODE_PLAIN_
-                                               : TUFA_CODE_FACE_ + (int)(boundary->place - TUFA_AT_X_LOW);
-}
-
 /* Whether the type holds the value: exactly if it is an integer type. */
 static bool type_holds(tufa_type type, double value)
 {
@@ -42,89 +31,29 @@ static tufa_status check_form(const tufa_sweep *sweep, const tufa_boundary *boun
 {
     tufa_context *context = sweep->context;
     const int components = sweep->problem.stencil.spec.components;
-    if ((unsigned)boundary->place > TUFA_AT_REGION || (unsigned)boundary->condition > TUFA_FIXED_WALL)
-        return TF_FAIL(context, TUFA_INVALID, "a boundary has an unknown place or condition");
+    if (boundary->condition == TUFA_FIXED_FLUX)
+        return TF_FAIL(context, TUFA_INVALID,
+                       "a fixed flux is unknown to sweeps, which have no k or spacing");
     if (components < 64 && boundary->components >> components)
         return TF_FAIL(context, TUFA_INVALID, "a boundary selects a component past the stencil's %d",
                        components);
     if (boundary->condition != TUFA_ZERO_FLUX && !type_holds(sweep->problem.type, boundary->value))
         return TF_FAIL(context, TUFA_INVALID, "the boundary value %g is not a finite %s", boundary->value,
                        tufa_type_name(sweep->problem.type));
-    if (boundary->place == TUFA_AT_REGION && (!sweep->labels || (unsigned)boundary->label >= LABEL_COUNT))
-        return TF_FAIL(context, TUFA_INVALID,
-                       "a boundary on a region needs a labels field, and a label from 0 to 255");
-    return TUFA_OK;
-}
 
-/* Counts the active cells that touch a place other than a region. For inactive cells, only 0 is exact. */
-static tufa_status count_touching(const tufa_grid *grid, tufa_place place, int64_t *count)
-{
-    const tufa_topology *topology = &grid->topology;
-    tufa_box layer = topology->box;
-    *count = 0;
-    if (place == TUFA_AT_INACTIVE) {
-        *count = grid->active_count < tufa_box_volume(&layer) ? grid->active_count : 0;
-        return TUFA_OK;
-    }
-    const int face = (int)(place - TUFA_AT_X_LOW), axis = face / 2;
-    if (axis >= topology->dims || topology->periodic[axis])
-        return TF_FAIL(grid->context, TUFA_INVALID, "the boundary at %s matches no cell: %s",
-                       place_names[place],
-                       topology->periodic[axis] ? "that axis is periodic" : "the grid has no such axis");
-    if (face % 2)
-        layer.lo[axis] = layer.hi[axis] - 1;
-    else
-        layer.hi[axis] = layer.lo[axis] + 1;
-    return tufa_grid_count_in_box(grid, &layer, count);
-}
-
-static tufa_status list_labels(const tufa_sweep *sweep, uint64_t found[4])
-{
-    tufa_context *context = sweep->context;
-    const size_t bytes = 4 * sizeof *found;
-    label_args args = {sweep->grid->topology, sweep->labels->data, NULL};
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, 1, bytes, &args.found));
-    tufa_status status = context->backend->fill(context, args.found, 0, bytes);
-    if (status == TUFA_OK)
-        status = TF_FOR_EACH(context, find_labels, args.topology.block_count, &args);
-    if (status == TUFA_OK)
-        status = tufa_memory_copy(context, found, args.found, bytes);
-    tufa_memory_free(context, args.found);
-    return status;
-}
-
-static tufa_status check_match(const tufa_sweep *sweep, const tufa_boundary *boundary,
-                               const uint64_t labels[4])
-{
-    if (boundary->place == TUFA_AT_REGION) {
-        if (labels[boundary->label / 64] >> boundary->label % 64 & 1)
-            return TUFA_OK;
-        return TF_FAIL(sweep->context, TUFA_INVALID, "the boundary on label %d matches no cell",
-                       boundary->label);
-    }
-    int64_t touching = 0;
-    TF_TRY(count_touching(sweep->grid, boundary->place, &touching));
-    if (!touching)
-        return TF_FAIL(sweep->context, TUFA_INVALID,
-                       "the boundary at %s matches no cell: no active cell lies next to it",
-                       place_names[boundary->place]);
     return TUFA_OK;
 }
 
 static tufa_status gather(tufa_sweep *sweep, const tufa_boundary *boundaries, int count,
                           condition_table *table)
 {
-    uint64_t labels[4] = {0};
-    if (sweep->labels)
-        TF_TRY(list_labels(sweep, labels));
     for (const tufa_boundary *boundary = boundaries; count > 0; count--, boundary++) {
         TF_TRY(check_form(sweep, boundary));
-        TF_TRY(check_match(sweep, boundary, labels));
         for (int f = 0; f < sweep->problem.stencil.spec.components; f++) {
             if (boundary->components && !(boundary->components >> f & 1))
                 continue;
-            table->of[code_of(boundary)][f].condition = boundary->condition;
-            table->of[code_of(boundary)][f].value =
+            table->of[tf_place_code(boundary)][f].condition = boundary->condition;
+            table->of[tf_place_code(boundary)][f].value =
                 boundary->condition == TUFA_ZERO_FLUX ? 0 : boundary->value;
         }
         if (boundary->place == TUFA_AT_REGION) {
@@ -201,9 +130,7 @@ static tufa_status upload_tables(tufa_sweep *sweep, const condition_table *table
 
 tufa_status tf_sweep_set_boundaries(tufa_sweep *sweep, const tufa_boundary *boundaries, int count)
 {
-    if (count < 0 || (count > 0 && !boundaries))
-        return TF_FAIL(sweep->context, TUFA_INVALID,
-                       "the list of boundaries is NULL, or its length is negative");
+    TF_TRY(tf_places_check(sweep->grid, sweep->labels, boundaries, count));
     condition_table *table = tf_new(sweep->context, sizeof *table);
     if (!table)
         return TUFA_OUT_OF_MEMORY;

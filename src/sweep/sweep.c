@@ -62,11 +62,7 @@ static tufa_status bind_fields(tufa_sweep *sweep, const tufa_sweep_options *opti
         for (int f = 0; f < sweep->coefficients[i]->components; f++)
             problem->coefficient_types[c++] = sweep->coefficients[i]->type;
 
-    if (!options->labels)
-        return TUFA_OK;
-    if (options->labels->type != TUFA_U8 || options->labels->components != 1)
-        return TF_FAIL(sweep->context, TUFA_INVALID, "the labels field must hold one u8 a cell");
-    return hold_field(sweep, options->labels, &sweep->labels);
+    return options->labels ? hold_field(sweep, options->labels, &sweep->labels) : TUFA_OK;
 }
 
 static tufa_status allocate_arrays(tufa_sweep *sweep)

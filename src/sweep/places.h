@@ -1,0 +1,14 @@
+/* Where boundary conditions apply, for sweeps and solvers alike. */
+#ifndef TF_PLACES_H
+#define TF_PLACES_H
+
+#include <tufa/sweep.h>
+
+/* Refuses a malformed list or labels field, which may be NULL, and any boundary that matches no cell. */
+tufa_status tf_places_check(const tufa_grid *grid, const tufa_field *labels, const tufa_boundary *boundaries,
+                            int count);
+
+/* The code of the missing cells that a boundary is about. */
+int tf_place_code(const tufa_boundary *boundary);
+
+#endif
