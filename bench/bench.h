@@ -1,4 +1,4 @@
-/* The benchmark cases. Each checks its answer, and only then times the work. */
+/* The benchmark cases. Each checks the answer of the work that it times. */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
@@ -6,6 +6,7 @@
 #include <tufa/volume.h>
 
 #include "equations.h"
+#include "samples.h"
 
 enum {
     BENCH_PRECISION_COUNT = TUFA_F64 + 1,
@@ -37,8 +38,9 @@ typedef struct {
 /* What the measurements of one run share. Set the first two members, and zero the rest. */
 typedef struct {
     tufa_context *context;
-    int64_t steps;       /* in a timed run of a stencil; 0 lets the clock decide */
-    const char *failure; /* explains the last failure, where the context cannot */
+    int64_t steps;            /* in a timed run of a stencil; 0 lets the clock decide */
+    const char *failure;      /* explains the last failure, where the context cannot */
+    char copied_failure[512]; /* room for that, if it comes from a context that is gone */
     bench_baseline baselines[BENCH_EQUATION_COUNT][BENCH_PRECISION_COUNT]; /* the latest of each, for reuse */
 } bench_suite;
 
@@ -46,8 +48,10 @@ typedef struct {
 typedef struct {
     tufa_volume *mask;
     bool periodic[3];
-    int64_t active;  /* counted in the mask */
-    tufa_grid *grid; /* in the suite's context */
+    int64_t active;             /* counted in the mask */
+    tufa_grid *grid;            /* in the suite's context */
+    const bench_sample *sample; /* that the mask comes from, or NULL */
+    bool altered;               /* cropped or stretched, so that the sample's answers do not hold */
 } bench_scene;
 
 typedef enum {
@@ -76,6 +80,7 @@ typedef struct {
     double rate, baseline_rate; /* active cells a second; NaN where there is no baseline */
     size_t bytes;               /* that the work holds in the context's memory */
     const char *method;         /* the sweep that ran, or NULL */
+    const char *axis;           /* of a solve, or NULL */
     bench_figure figures[BENCH_MAX_FIGURES];
     bool verified;
 } bench_result;
@@ -86,6 +91,7 @@ typedef tufa_status (*bench_measure_fn)(bench_suite *suite, const bench_scene *s
 
 typedef struct {
     const char *name;
+    const char *geometries; /* that it runs on unless told otherwise, separated by commas */
     bench_measure_fn measure;
     const void *data;           /* for `measure` */
     int32_t cpu_edge, gpu_edge; /* of the boxes that published figures come from */

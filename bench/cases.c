@@ -22,9 +22,12 @@ static const bench_stencil gray_scott = {
     .params = &(const tufa_gray_scott_params){BENCH_DU, BENCH_DV, BENCH_FEED, BENCH_KILL, BENCH_DT},
 };
 
+static const char sweep_geometries[] = "full,ball,shell,pack,berea";
+
 const bench_case bench_cases[] = {
     {
         .name = "heat",
+        .geometries = sweep_geometries,
         .measure = bench_measure_stencil,
         .data = &heat,
         .cpu_edge = 384,
@@ -34,6 +37,7 @@ const bench_case bench_cases[] = {
     },
     {
         .name = "gray-scott",
+        .geometries = sweep_geometries,
         .measure = bench_measure_stencil,
         .data = &gray_scott,
         .cpu_edge = 384,
@@ -43,9 +47,18 @@ const bench_case bench_cases[] = {
     },
     {
         .name = "grid",
+        .geometries = sweep_geometries,
         .measure = bench_measure_grid,
         .cpu_edge = 384,
         .gpu_edge = 768,
+        .bytes_per_cell = 24,
+    },
+    {
+        .name = "tortuosity",
+        .geometries = "pack,berea,electrode,taufactor500",
+        .measure = bench_measure_tortuosity,
+        .cpu_edge = 256,
+        .gpu_edge = 384,
         .bytes_per_cell = 24,
     },
 };
@@ -66,12 +79,13 @@ bool bench_setting_is_plain(bench_setting setting)
 int32_t bench_case_edge(const bench_case *what, tufa_context *context, bool published)
 {
     const bool on_gpu = tufa_context_backend(context) == TUFA_BACKEND_CUDA;
+    const size_t published_edge = on_gpu ? what->gpu_edge : what->cpu_edge;
     if (published)
-        return on_gpu ? what->gpu_edge : what->cpu_edge;
+        return published_edge;
 
     const size_t room = tufa_memory_query(context, tufa_context_space(context)).available / 2;
     size_t edge = on_gpu ? QUICK_GPU_EDGE : QUICK_CPU_EDGE;
     while (edge > EDGE_STEP && edge * edge * edge * what->bytes_per_cell > room)
         edge -= EDGE_STEP;
-    return edge;
+    return edge < published_edge ? edge : published_edge;
 }

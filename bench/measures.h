@@ -19,6 +19,10 @@ tufa_status bench_measure_stencil(bench_suite *suite, const bench_scene *scene, 
 tufa_status bench_measure_grid(bench_suite *suite, const bench_scene *scene, const void *data,
                                bench_setting setting, bench_result *result);
 
+/* Solves along one axis, from the mask in host memory to the answer. Takes no data. */
+tufa_status bench_measure_tortuosity(bench_suite *suite, const bench_scene *scene, const void *data,
+                                     bench_setting setting, bench_result *result);
+
 /* The bytes that one owner holds in the context's memory. */
 static inline size_t bench_bytes_held(tufa_context *context, tufa_owner owner)
 {

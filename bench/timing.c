@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+    FEW_RUNS = 3,
     MAX_RUNS = 5,
     MAX_GROWTH = 100, /* a very short run says too little about a long one */
 };
@@ -15,7 +16,7 @@ typedef struct {
 } schedule;
 
 /* A GPU has no other work to disturb it, so its times vary less. */
-static const schedule cpu_schedule = {MAX_RUNS, 0.1}, gpu_schedule = {3, 0.06};
+static const schedule cpu_schedule = {MAX_RUNS, 0.1}, gpu_schedule = {FEW_RUNS, 0.06};
 
 static tufa_status time_once(const bench_work *work, int64_t steps, double *seconds)
 {
@@ -51,11 +52,12 @@ tufa_status bench_time(const bench_suite *suite, bench_work work, bench_timing *
     BENCH_TRY(work.run(work.state, work.steps ? work.steps : work.granule));
     BENCH_TRY(time_first_run(&work, plan.seconds, median));
 
+    const int runs = work.slow ? FEW_RUNS : plan.runs;
     double seconds[MAX_RUNS] = {median->seconds};
-    for (int run = 1; run < plan.runs; run++)
+    for (int run = 1; run < runs; run++)
         BENCH_TRY(time_once(&work, median->steps, &seconds[run]));
-    qsort(seconds, plan.runs, sizeof *seconds, compare_seconds);
-    median->seconds = seconds[plan.runs / 2];
+    qsort(seconds, runs, sizeof *seconds, compare_seconds);
+    median->seconds = seconds[runs / 2];
     return TUFA_OK;
 }
 

@@ -2,7 +2,6 @@
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,10 +10,10 @@
 #include "plan.h"
 
 enum {
-    NOT_GIVEN = -1,
-    BEREA_PORE = 0, /* the stored value of the pores in that rock's image */
     MAX_LABEL = 64,
 };
+
+static const char all_geometries[] = "full,ball,shell,pack,berea,electrode,taufactor500";
 
 typedef struct {
     char **case_names; /* none selects all */
@@ -107,7 +106,7 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     bench_choice *choice = &options->choice;
     const option_spec table[] = {
         {"all", NULL, "use the sizes of the published figures", parse_flag, &options->all},
-        {"geometry", "LIST", "full, ball, shell, pack, berea or files", parse_text, &options->geometries},
+        {"geometry", "LIST", "full, ball, shell, pack, samples or files", parse_text, &options->geometries},
         {"size", "N|X,Y[,Z]", "the extents of generated geometries", parse_extents, &options->geometry.size},
         PHASE_OPTION(&options->geometry),
         VOLUME_OPTIONS(&options->geometry),
@@ -122,9 +121,10 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     };
     const command_spec command = {
         .usage = "bench [CASE...] [OPTION...]",
-        .summary = "Checks and times heat, gray-scott and grid, beside the copy rate and a dense loop.\n"
-                   "Rates count active cells. A LIST is separated by commas. The berea sandstone is\n"
-                   "berea.tif, in $TUFA_DATA or its volumes folder.",
+        .summary =
+            "Checks and times heat, gray-scott, grid and tortuosity, beside the copy rate and, for a\n"
+            "stencil, a dense loop. Rates count active cells. A LIST is separated by commas. The samples\n"
+            "berea, electrode and taufactor500 are TIFF files in $TUFA_DATA or its volumes folder.",
         .options = table,
         .option_count = COUNT_OF(table),
         .max_operands = argc,
@@ -146,45 +146,56 @@ static bool is_selected(const bench_options *options, const bench_case *what)
     return options->case_count == 0;
 }
 
-/* The path of the sandstone's image, or NULL. */
-static const char *find_berea(void)
+static bool lists(const char *list, const char *name)
 {
-    static const char *const places[] = {"berea.tif", "volumes/berea.tif"};
-    static char path[PATH_MAX];
-    const char *folder = getenv("TUFA_DATA");
-    for (int i = 0; folder && i < COUNT_OF(places); i++) {
-        snprintf(path, sizeof path, "%s/%s", folder, places[i]);
-        if (access(path, R_OK) == 0)
-            return path;
-    }
-    return NULL;
+    for (char item[PATH_MAX]; scan_item(&list, item);)
+        if (strcmp(item, name) == 0)
+            return true;
+    return false;
 }
 
-static const char *geometry_list(const bench_options *options)
+static bool is_file(const char *name)
 {
-    if (options->geometries)
-        return options->geometries;
-    return !options->geometry.size.dims && find_berea() ? "full,ball,shell,pack,berea"
-                                                        : "full,ball,shell,pack";
+    return find_geometry(name) == TUFA_GEOMETRY_COUNT && !bench_find_sample(name);
+}
+
+/* A case keeps to its own geometries and to files, unless the user names both it and another. */
+static bool runs_on(const bench_options *options, const bench_case *what, const char *name)
+{
+    return is_selected(options, what) &&
+           (lists(what->geometries, name) || is_file(name) || (options->case_count && options->geometries));
+}
+
+/* Whether a geometry that the user did not name can run. If it cannot, says which rows go and why. */
+static bool is_available(const bench_options *options, const char *name)
+{
+    const bench_sample *sample = bench_find_sample(name);
+    char path[PATH_MAX];
+    if (!sample || (!options->geometry.size.dims && bench_locate_sample(sample, path)))
+        return true;
+    for (const bench_case *what = bench_cases; what < bench_cases + bench_case_count; what++)
+        if (runs_on(options, what, name))
+            say("left out %s on %s: %s", what->name, name,
+                options->geometry.size.dims ? "--size is for generated geometries"
+                                            : bench_explain_absence(sample).text);
+    return false;
 }
 
 /* Finds a misspelt name now, rather than after the geometries before it have run. */
 static void check_geometry_names(const char *list)
 {
-    for (char name[PATH_MAX]; scan_item(&list, name);) {
-        if (strcmp(name, "berea") == 0) {
-            if (!find_berea())
-                fail(EXIT_BAD_INPUT, "berea.tif is not in $TUFA_DATA; give its path, with --phase %d",
-                     BEREA_PORE);
-        } else if (find_geometry(name) == TUFA_GEOMETRY_COUNT && access(name, R_OK) != 0) {
-            fail(EXIT_BAD_INPUT, "'%s' is neither a readable file nor full, ball, shell, pack or berea",
-                 name);
-        }
+    for (char name[PATH_MAX], path[PATH_MAX]; scan_item(&list, name);) {
+        const bench_sample *sample = bench_find_sample(name);
+        if (sample && !bench_locate_sample(sample, path))
+            fail(EXIT_BAD_INPUT, "%s", bench_explain_absence(sample).text);
+        if (is_file(name) && access(name, R_OK) != 0)
+            fail(EXIT_BAD_INPUT, "'%s' is neither a readable file nor one of %s", name, all_geometries);
     }
 }
 
 /* --size serves generated geometries and the other options serve files, so one list can hold both. */
-static geometry_options describe_geometry(const bench_run *run, const char *name, const bench_case *what)
+static geometry_options describe_geometry(const bench_run *run, const char *name, const bench_case *what,
+                                          char path[PATH_MAX])
 {
     geometry_options geometry = run->options->geometry;
     if (find_geometry(name) != TUFA_GEOMETRY_COUNT) {
@@ -197,9 +208,10 @@ static geometry_options describe_geometry(const bench_run *run, const char *name
     }
     geometry.source = name;
     geometry.size = (extents){0};
-    if (strcmp(name, "berea") == 0) {
-        geometry.source = find_berea();
-        geometry.phase = (phase_list){1, {{BEREA_PORE, BEREA_PORE}}};
+    const bench_sample *sample = bench_find_sample(name);
+    if (sample && bench_locate_sample(sample, path)) {
+        geometry.source = path;
+        geometry.phase = (phase_list){1, {{sample->pore, sample->pore}}};
     }
     return geometry;
 }
@@ -215,13 +227,16 @@ static void drop_scene(bench_scene *scene)
 static void prepare_scene(bench_run *run, const char *name, const bench_case *what)
 {
     bench_scene *scene = &run->scene;
-    const geometry_options geometry = describe_geometry(run, name, what);
+    char path[PATH_MAX];
+    const geometry_options geometry = describe_geometry(run, name, what, path);
     if (scene->mask && (!geometry.size.dims || geometry.size.size[0] == scene->mask->array.box.hi[0]))
         return;
 
     drop_scene(scene);
     const tufa_geometry kind = find_geometry(name);
     scene->mask = (kind == TUFA_GEOMETRY_COUNT ? load_mask : load_volume)(run->host, &geometry);
+    scene->sample = bench_find_sample(name);
+    scene->altered = has_crop(&geometry) || geometry.voxel[0] > 0;
     scene->active = count_active(scene->mask);
     if (scene->active == 0)
         fail(EXIT_BAD_INPUT, "%s has no active cell at this size", name);
@@ -249,16 +264,17 @@ static json_t *result_to_json(const bench_run *run, const bench_case *what, tufa
                               const char *variant, const bench_result *result)
 {
     const tufa_box *box = &run->scene.mask->array.box;
-    json_t *label = json_string(run->label); /* NULL for a file name that is not UTF-8 */
     json_t *row = json_object();
     json_object_set_new(row, "case", json_string(what->name));
-    json_object_set_new(row, "geometry", label ? label : json_string("file"));
+    json_object_set_new(row, "geometry", text_to_json(run->label));
     json_object_set_new(row, "size", json_integer(tufa_box_extent(box, 0)));
     json_object_set_new(row, "shape", shape_to_json(box));
     json_object_set_new(row, "active_cells", json_integer(run->scene.active));
     json_object_set_new(row, "precision", json_string(tufa_type_name(type)));
     json_object_set_new(row, "variant", json_string(variant));
     json_object_set_new(row, "method", result->method ? json_string(result->method) : json_null());
+    if (result->axis)
+        json_object_set_new(row, "axis", json_string(result->axis));
     json_object_set_new(row, "rate", number_to_json(result->rate));
     json_object_set_new(row, "baseline_rate", number_to_json(result->baseline_rate));
     json_object_set_new(row, "error", json_null());
@@ -267,7 +283,7 @@ static json_t *result_to_json(const bench_run *run, const bench_case *what, tufa
     json_object_set_new(row, "bytes", json_integer(result->bytes));
     json_object_set_new(row, "verified", json_boolean(result->verified));
     for (int i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
-        json_object_set_new(row, result->figures[i].key, number_to_json(result->figures[i].value));
+        json_object_set_new(row, result->figures[i].key, plain_number_to_json(result->figures[i].value));
     return row;
 }
 
@@ -275,7 +291,7 @@ static void print_heading(const bench_run *run, double copy_gb_s)
 {
     printf("%s; copies %.1f GB/s, read plus written\n\n", tufa_context_device_name(run->suite.context),
            copy_gb_s);
-    printf("%-10s %-8s %-15s %-4s %-18s %9s %7s %-5s %s\n", "case", "geometry", "size", "type", "variant",
+    printf("%-10s %-12s %-15s %-4s %-18s %9s %7s %-5s %s\n", "case", "geometry", "size", "type", "variant",
            "G cells/s", "MB", "check", "notes");
 }
 
@@ -283,18 +299,20 @@ static void print_result(const bench_run *run, const bench_case *what, tufa_type
                          const bench_result *result)
 {
     const shape_text size = describe_shape(run->scene.mask);
-    printf("%-10s %-8s %-15s %-4s %-18s %9.4g %7.1f %-5s ", what->name, run->label, size.text,
+    printf("%-10s %-12s %-15s %-4s %-18s %9.4g %7.1f %-5s ", what->name, run->label, size.text,
            tufa_type_name(type), variant, result->rate / 1e9, result->bytes / 1e6,
            result->verified ? "ok" : "WRONG");
 
     if (result->method)
         printf("%s, ", result->method);
+    if (result->axis)
+        printf("along %s, ", result->axis);
     if (isnan(result->baseline_rate))
         printf("%.2f ms", result->timing.seconds * 1e3);
     else
         printf("%.2f x dense (%.4g)", result->rate / result->baseline_rate, result->baseline_rate / 1e9);
     for (int i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
-        printf(", %.4g %s", result->figures[i].value, result->figures[i].words);
+        printf(", %.5g %s", result->figures[i].value, result->figures[i].words);
     putchar('\n');
     fflush(stdout);
 }
@@ -315,7 +333,7 @@ static void run_setting(bench_run *run, const bench_case *what, bench_setting se
     bench_result result = {0};
     suite->failure = NULL;
     const tufa_status status = what->measure(suite, &run->scene, what->data, setting, &result);
-    if (status == TUFA_UNSUPPORTED && !bench_setting_is_plain(setting)) {
+    if (status == TUFA_UNSUPPORTED && (suite->failure || !bench_setting_is_plain(setting))) {
         say("skipped %s on %s, %s: %s", what->name, run->label, variant,
             suite->failure ? suite->failure : tufa_context_error(suite->context));
         return;
@@ -333,7 +351,7 @@ static void run_geometry(bench_run *run, const char *name)
     const bench_options *options = run->options;
     const bool extras = find_geometry(name) == TUFA_GEOMETRY_FULL && (options->all || !options->geometries);
     for (const bench_case *what = bench_cases; what < bench_cases + bench_case_count; what++) {
-        if (!is_selected(options, what))
+        if (!runs_on(options, what, name))
             continue;
         prepare_scene(run, name, what);
         bench_setting settings[BENCH_MAX_SETTINGS];
@@ -348,8 +366,8 @@ int command_bench(int argc, char **argv)
 {
     bench_options options;
     parse_bench_options(argc, argv, &options);
-    const char *geometries = geometry_list(&options);
-    check_geometry_names(geometries);
+    check_geometry_names(options.geometries);
+    const char *geometries = options.geometries ? options.geometries : all_geometries;
 
     tufa_context *context = open_context(options.backend, INFINITY);
     bench_run run = {
@@ -365,7 +383,8 @@ int command_bench(int argc, char **argv)
     if (!options.json)
         print_heading(&run, copy_rate / 1e9);
     for (char name[PATH_MAX]; scan_item(&geometries, name);)
-        run_geometry(&run, name);
+        if (options.geometries || is_available(&options, name))
+            run_geometry(&run, name);
     if (json_array_size(run.results) == 0)
         fail(EXIT_BAD_INPUT, "none of these settings can run here");
 
@@ -376,6 +395,6 @@ int command_bench(int argc, char **argv)
     tufa_context_destroy(run.host);
     tufa_context_destroy(context);
     if (!run.verified)
-        fail(EXIT_RUN_FAILED, "a result differs from the plain dense loop's");
+        fail(EXIT_RUN_FAILED, "a result differs from its reference");
     return EXIT_ANSWERED;
 }

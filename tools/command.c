@@ -35,11 +35,36 @@ void fail(int exit_status, const char *format, ...)
     _Exit(exit_status); /* without exit handlers: a leak checker would report all that the caller holds */
 }
 
+bool record_failure(failure *failure, int exit_status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure->message, sizeof failure->message, format, arguments);
+    va_end(arguments);
+    failure->exit_status = exit_status;
+    return false;
+}
+
+bool try_status(const tufa_context *context, tufa_status status, failure *failure)
+{
+    if (status == TUFA_OK)
+        return true;
+    const bool bad_input = status == TUFA_INVALID || status == TUFA_UNSUPPORTED;
+    return record_failure(failure, bad_input ? EXIT_BAD_INPUT : EXIT_RUN_FAILED, "%s",
+                          tufa_context_error(context));
+}
+
+void check_failure(const failure *failure)
+{
+    if (failure->exit_status)
+        fail(failure->exit_status, "%s", failure->message);
+}
+
 void check(const tufa_context *context, tufa_status status)
 {
-    if (status != TUFA_OK)
-        fail(status == TUFA_INVALID || status == TUFA_UNSUPPORTED ? EXIT_BAD_INPUT : EXIT_RUN_FAILED, "%s",
-             tufa_context_error(context));
+    failure failure;
+    if (!try_status(context, status, &failure))
+        check_failure(&failure);
 }
 
 /* 0, or the errno that writing would meet. A regular file is written beside its target and renamed. */
@@ -69,13 +94,50 @@ void check_writable(const char *path)
         fail(EXIT_RUN_FAILED, "cannot write %s: %s", path, strerror(obstacle));
 }
 
+/* Text that is the same for every name of one file: its inode, or if it is yet to be written, its folder's.
+ */
+static void identify_file(const char *path, char identity[PATH_MAX])
+{
+    struct stat facts = {0};
+    const char *name = "";
+    if (stat(path, &facts) != 0) {
+        char folder[PATH_MAX];
+        name = basename(path);
+        snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+        if (stat(folder, &facts) != 0)
+            name = path;
+    }
+    snprintf(identity, PATH_MAX, "%ju:%ju/%s", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino, name);
+}
+
+/* Whether the file is new to the set. */
+static bool add_file(json_t *files, const char *path)
+{
+    char identity[PATH_MAX];
+    identify_file(path, identity);
+    const bool known = json_object_get(files, identity) != NULL;
+    json_object_set_new_nocheck(files, identity, json_null());
+    return !known;
+}
+
+void claim_input(json_t *files, const char *path)
+{
+    if (path)
+        add_file(files, path);
+}
+
+void claim_output(json_t *files, const char *path)
+{
+    if (path && !add_file(files, path))
+        fail(EXIT_BAD_INPUT, "%s is named twice, and writing it would destroy the other", path);
+}
+
 void check_distinct(const char *output, const char *other)
 {
-    struct stat a, b;
-    if (output && other &&
-        (strcmp(output, other) == 0 ||
-         (stat(output, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino)))
-        fail(EXIT_BAD_INPUT, "%s is named twice, and writing it would destroy the other", output);
+    json_t *files = json_object();
+    claim_input(files, other);
+    claim_output(files, output);
+    json_decref(files);
 }
 
 static tufa_context *create_context(tufa_backend backend, double expected_updates)
@@ -109,6 +171,26 @@ const char *backend_name(tufa_backend backend)
 json_t *number_to_json(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *plain_number_to_json(double value)
+{
+    const bool whole = value == trunc(value) && fabs(value) < 0x1p63;
+    return whole ? json_integer((json_int_t)value) : number_to_json(value);
+}
+
+json_t *text_to_json(const char *text)
+{
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    if (!ascii)
+        return string;
+    for (char *letter = ascii; *letter; letter++)
+        if ((unsigned char)*letter > SCHAR_MAX)
+            *letter = '?';
+    string = json_string(ascii);
+    free(ascii);
+    return string;
 }
 
 void print_json(json_t *object)

@@ -1,8 +1,9 @@
-/* What the subcommands share: messages, exit statuses, JSON and progress. Failures end the process. */
+/* What the subcommands share: messages, exit statuses, JSON and progress. */
 #ifndef TOOLS_COMMAND_H
 #define TOOLS_COMMAND_H
 
 #include <jansson.h>
+#include <limits.h>
 #include <tufa/tufa.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
@@ -18,6 +19,7 @@ int command_bench(int argc, char **argv);
 int command_info(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_slice(int argc, char **argv);
+int command_tortuosity(int argc, char **argv);
 
 /* Writes a line to standard error. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -28,11 +30,30 @@ _Noreturn void fail(int exit_status, const char *format, ...) __attribute__((for
 /* Unless the status is TUFA_OK, fails with the context's message and the exit status that fits. */
 void check(const tufa_context *context, tufa_status status);
 
+/* A failure that the caller may outlive, as a batch does one bad file. Zero means that there was none. */
+typedef struct {
+    int exit_status;
+    char message[PATH_MAX + 4096];
+} failure;
+
+/* Like fail and check, but they only fill in the record. Both return false after a failure. */
+bool record_failure(failure *failure, int exit_status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool try_status(const tufa_context *context, tufa_status status, failure *failure);
+
+/* Fails if the record holds a failure. */
+void check_failure(const failure *failure);
+
 /* Fails now if the file could not be written later. NULL passes. */
 void check_writable(const char *path);
 
 /* Fails if both names are given and lead to one file, so that an output never replaces an input. */
 void check_distinct(const char *output, const char *other);
+
+/* The same for any number of files, which `files`, a JSON object, gathers. Inputs go first, and may repeat.
+ */
+void claim_input(json_t *files, const char *path);
+void claim_output(json_t *files, const char *path);
 
 /* A CPU context, for reading and generating volumes before the back end is chosen. */
 tufa_context *open_host_context(void);
@@ -46,6 +67,12 @@ const char *backend_name(tufa_backend backend);
 /* A JSON number, or null for one that is infinite or undefined. */
 json_t *number_to_json(double value);
 
+/* The same, but a whole number has no decimal point. */
+json_t *plain_number_to_json(double value);
+
+/* A JSON string. In text that is not UTF-8, such as some file names, each byte past ASCII becomes '?'. */
+json_t *text_to_json(const char *text);
+
 /* Writes the object to standard output, and releases it. */
 void print_json(json_t *object);
 
@@ -54,13 +81,19 @@ double seconds_now(void);
 
 /* Shows a run's progress on standard error: a bar on a terminal, and a line now and then elsewhere. */
 typedef struct {
-    double cells; /* updated in each step */
+    double cells;                    /* updated in each step of a run */
+    double share_done, seconds_left; /* of the batch, when a solve starts */
     double started, shown;
     bool terminal, drawn;
 } progress_meter;
 
 /* Makes the meter the context's progress callback, until progress_stop. */
 void progress_start(progress_meter *meter, tufa_context *context, int64_t cells);
+
+/* The same for one solve of a batch. How long a solve will take is unknown, so the bar and the time left are
+ * the batch's; the time is NaN while there is nothing to judge it by. */
+void progress_start_solve(progress_meter *meter, tufa_context *context, double share_done,
+                          double seconds_left);
 
 /* Clears the bar, and returns the seconds since progress_start. */
 double progress_stop(progress_meter *meter, tufa_context *context);

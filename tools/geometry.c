@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command.h"
-
 tufa_geometry find_geometry(const char *name)
 {
     tufa_geometry geometry = 0;
@@ -14,82 +12,138 @@ tufa_geometry find_geometry(const char *name)
     return geometry;
 }
 
-static tufa_volume *open_source(tufa_context *context, const geometry_options *options)
+void check_raw_options(const geometry_options *options)
+{
+    if (!options->shape.dims && options->dtype != TUFA_TYPE_COUNT)
+        fail(EXIT_BAD_INPUT, "--dtype describes a raw file, which needs --shape too");
+    if (options->shape.dims && options->dtype == TUFA_TYPE_COUNT)
+        fail(EXIT_BAD_INPUT, "--shape describes a raw file, which needs --dtype too");
+}
+
+static tufa_status open_source(tufa_context *context, const geometry_options *options, tufa_volume **volume)
 {
     const tufa_geometry geometry = find_geometry(options->source);
     const extents *size = &options->size, *shape = &options->shape;
-    tufa_volume *volume;
     if (geometry != TUFA_GEOMETRY_COUNT && size->dims)
-        check(context, tufa_volume_generate(context, geometry, size->dims, size->size, &volume));
-    else if (!shape->dims && options->dtype != TUFA_TYPE_COUNT)
-        fail(EXIT_BAD_INPUT, "--dtype describes a raw file, which needs --shape too");
-    else if (!shape->dims)
-        check(context, tufa_volume_read(context, options->source, &volume));
-    else if (options->dtype == TUFA_TYPE_COUNT)
-        fail(EXIT_BAD_INPUT, "--shape describes a raw file, which needs --dtype too");
-    else
-        check(context, tufa_volume_read_raw(context, options->source, shape->dims, shape->size,
-                                            options->dtype, &volume));
-    return volume;
+        return tufa_volume_generate(context, geometry, size->dims, size->size, volume);
+    check_raw_options(options);
+    if (shape->dims)
+        return tufa_volume_read_raw(context, options->source, shape->dims, shape->size, options->dtype,
+                                    volume);
+    return tufa_volume_read(context, options->source, volume);
 }
 
 /* An axis that --crop leaves out, or leaves open, has a high end of 0. */
-static tufa_volume *crop(tufa_volume *whole, tufa_box box)
+static tufa_volume *try_crop(const tufa_volume *whole, tufa_box box, failure *failure)
 {
+    const int dims = whole->dims;
     for (int axis = 0; axis < 3; axis++) {
-        if (axis >= whole->dims && (box.lo[axis] > 0 || box.hi[axis] > 1))
-            fail(EXIT_BAD_INPUT, "--crop has a range along %c, but the volume is %dD", "xyz"[axis],
-                 whole -> dims);
+        if (axis >= dims && (box.lo[axis] > 0 || box.hi[axis] > 1)) {
+            record_failure(failure, EXIT_BAD_INPUT, "--crop has a range along %c, but the volume is %dD",
+                           "xyz"[axis], dims);
+            return NULL;
+        }
         if (box.hi[axis] == 0)
             box.hi[axis] = whole->array.box.hi[axis];
     }
     tufa_volume *part;
-    check(whole->context, tufa_volume_crop(whole, &box, &part));
+    return try_status(whole->context, tufa_volume_crop(whole, &box, &part), failure) ? part : NULL;
+}
+
+bool has_crop(const geometry_options *options)
+{
+    return memcmp(&options->crop, &(tufa_box){0}, sizeof options->crop) != 0;
+}
+
+tufa_volume *try_load_volume(tufa_context *context, const geometry_options *options, failure *failure)
+{
+    tufa_volume *whole;
+    if (!try_status(context, open_source(context, options, &whole), failure))
+        return NULL;
+    if (options->voxel[0] > 0)
+        memcpy(whole->voxel, options->voxel, sizeof whole->voxel);
+    if (!has_crop(options))
+        return whole;
+    tufa_volume *part = try_crop(whole, options->crop, failure);
     tufa_volume_destroy(whole);
     return part;
 }
 
 tufa_volume *load_volume(tufa_context *context, const geometry_options *options)
 {
-    tufa_volume *volume = open_source(context, options);
-    if (memcmp(&options->crop, &(tufa_box){0}, sizeof options->crop) != 0)
-        volume = crop(volume, options->crop);
-    if (options->voxel[0] > 0)
-        memcpy(volume->voxel, options->voxel, sizeof volume->voxel);
+    failure failure = {0};
+    tufa_volume *volume = try_load_volume(context, options, &failure);
+    check_failure(&failure);
     return volume;
 }
 
-_Noreturn static void fail_listing_values(const tufa_volume *volume, const char *source, const char *problem)
+static void record_listing_values(failure *failure, const tufa_volume *volume, const char *source,
+                                  const char *problem)
 {
     tufa_census census;
-    check(volume->context, tufa_volume_census(volume, 0, &census));
+    if (!try_status(volume->context, tufa_volume_census(volume, 0, &census), failure))
+        return;
     if (census.count == 0) {
         tufa_histogram histogram;
-        check(volume->context, tufa_volume_histogram(volume, 0, &histogram));
-        fail(EXIT_BAD_INPUT, "%s: %s has grey values from %.10g to %.10g; --phase LO:HI selects a range",
-             problem, source, histogram.range.lo, histogram.range.hi);
+        if (try_status(volume->context, tufa_volume_histogram(volume, 0, &histogram), failure))
+            record_failure(failure, EXIT_BAD_INPUT,
+                           "%s: %s has grey values from %.10g to %.10g; --phase LO:HI selects a range",
+                           problem, source, histogram.range.lo, histogram.range.hi);
+        return;
     }
     char list[TUFA_MAX_LABELS * 40];
     for (int i = 0, length = 0; i < census.count; i++)
         length += snprintf(list + length, sizeof list - length, "%s%.10g (%.3g %%)", i ? ", " : "",
                            census.labels[i].value,
                            100.0 * census.labels[i].count / tufa_box_volume(&volume->array.box));
-    fail(EXIT_BAD_INPUT, "%s: %s has the labels %s", problem, source, list);
+    record_failure(failure, EXIT_BAD_INPUT, "%s: %s has the labels %s", problem, source, list);
 }
 
-tufa_volume *select_phase(const tufa_volume *volume, const geometry_options *options)
+static bool is_empty(const tufa_volume *mask)
+{
+    return !memchr(mask->array.data, true, tufa_box_volume(&mask->array.box));
+}
+
+void note_absent_values(const tufa_volume *volume, const geometry_options *options)
+{
+    const phase_list *phase = &options->phase;
+    for (int i = 0; phase->count > 1 && i < phase->count; i++) {
+        const tufa_range *range = &phase->ranges[i];
+        tufa_volume *mask;
+        if (range->lo != range->hi || tufa_volume_select(volume, range, 1, &mask) != TUFA_OK)
+            continue;
+        if (is_empty(mask))
+            say("%s has no cell of value %.10g", options->source, range->lo);
+        tufa_volume_destroy(mask);
+    }
+}
+
+tufa_volume *try_select_phase(const tufa_volume *volume, const geometry_options *options, failure *failure)
 {
     const phase_list true_cells = {1, {{1, UINT8_MAX}}};
     const phase_list *phase = options->phase.count ? &options->phase : &true_cells;
-    if (!options->phase.count && !volume->boolean)
-        fail_listing_values(volume, options->source, "say with --phase which values are active");
+    if (!options->phase.count && !volume->boolean) {
+        record_listing_values(failure, volume, options->source, "say with --phase which values are active");
+        return NULL;
+    }
     if (volume->array.components > 1)
         say("%s has %d channels; the phase is taken from the first", options->source,
             volume->array.components);
     tufa_volume *mask;
-    check(volume->context, tufa_volume_select(volume, phase->ranges, phase->count, &mask));
-    if (!memchr(mask->array.data, true, tufa_box_volume(&mask->array.box)))
-        fail_listing_values(volume, options->source, "no cell is in the phase");
+    if (!try_status(volume->context, tufa_volume_select(volume, phase->ranges, phase->count, &mask), failure))
+        return NULL;
+    if (!is_empty(mask))
+        return mask;
+    tufa_volume_destroy(mask);
+    record_listing_values(failure, volume, options->source, "no cell is in the phase");
+    return NULL;
+}
+
+tufa_volume *select_phase(const tufa_volume *volume, const geometry_options *options)
+{
+    failure failure = {0};
+    tufa_volume *mask = try_select_phase(volume, options, &failure);
+    check_failure(&failure);
     return mask;
 }
 
@@ -151,6 +205,21 @@ shape_text describe_shape(const tufa_volume *volume)
         length += snprintf(shape.text + length, sizeof shape.text - length, "%s%d", axis ? " x " : "",
                            volume->array.box.hi[axis]);
     return shape;
+}
+
+const char *voxel_source(const tufa_volume *volume, const geometry_options *options)
+{
+    return options->voxel[0] > 0 ? "option" : volume->voxel[0] > 0 ? "file" : NULL;
+}
+
+shape_text describe_voxel(const tufa_volume *volume, const geometry_options *options)
+{
+    shape_text voxel = {"unknown"};
+    if (volume->voxel[0] > 0)
+        snprintf(voxel.text, sizeof voxel.text, "%.6g x %.6g x %.6g um, from %s", volume->voxel[0] * 1e6,
+                 volume->voxel[1] * 1e6, volume->voxel[2] * 1e6,
+                 options->voxel[0] > 0 ? "--voxel" : "the file");
+    return voxel;
 }
 
 const char *parse_phase(const char *text, void *target)

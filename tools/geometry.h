@@ -2,8 +2,7 @@
 #ifndef TOOLS_GEOMETRY_H
 #define TOOLS_GEOMETRY_H
 
-#include <jansson.h>
-
+#include "command.h"
 #include "options.h"
 
 typedef struct {
@@ -27,11 +26,24 @@ typedef struct {
 /* The generated geometry of this name, or TUFA_GEOMETRY_COUNT. */
 tufa_geometry find_geometry(const char *name);
 
+/* Whether --crop was given. */
+bool has_crop(const geometry_options *options);
+
 /* Reads or generates the source, and applies --crop and --voxel. */
 tufa_volume *load_volume(tufa_context *context, const geometry_options *options);
 
 /* The boolean volume of the cells that --phase selects. Fails, listing the labels, if there are none. */
 tufa_volume *select_phase(const tufa_volume *volume, const geometry_options *options);
+
+/* The same two for a caller that carries on: they return NULL after a failure. */
+tufa_volume *try_load_volume(tufa_context *context, const geometry_options *options, failure *failure);
+tufa_volume *try_select_phase(const tufa_volume *volume, const geometry_options *options, failure *failure);
+
+/* Says which of several values in --phase no cell holds: a typing error, or a sample without that phase. */
+void note_absent_values(const tufa_volume *volume, const geometry_options *options);
+
+/* Fails unless --shape and --dtype come together. */
+void check_raw_options(const geometry_options *options);
 
 /* load_volume, then select_phase. */
 tufa_volume *load_mask(tufa_context *context, const geometry_options *options);
@@ -44,11 +56,17 @@ int64_t count_active_in(const tufa_volume *mask, const tufa_box *box);
 tufa_grid *build_grid(tufa_context *context, const tufa_volume *mask, const bool periodic[3]);
 
 typedef struct {
-    char text[48];
+    char text[80];
 } shape_text;
 
 /* "400 x 300", or the like. */
 shape_text describe_shape(const tufa_volume *volume);
+
+/* "option" or "file", for a table; NULL if the size is unknown. */
+const char *voxel_source(const tufa_volume *volume, const geometry_options *options);
+
+/* "1 x 1 x 2 um, from the file", or "unknown". */
+shape_text describe_voxel(const tufa_volume *volume, const geometry_options *options);
 
 /* [x, y, z]; a voxel size that is unknown is null. */
 json_t *shape_to_json(const tufa_box *box);

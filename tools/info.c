@@ -9,7 +9,7 @@
 typedef struct {
     const tufa_volume *volume;
     double cells;
-    const char *voxel_source;
+    const geometry_options *geometry;
     tufa_census census;
     bool has_histogram;
     tufa_histogram histogram;
@@ -23,7 +23,7 @@ static findings examine(const tufa_volume *volume, const geometry_options *geome
     findings found = {
         .volume = volume,
         .cells = tufa_box_volume(&volume->array.box),
-        .voxel_source = geometry->voxel[0] > 0 ? "--voxel" : "the file",
+        .geometry = geometry,
         .has_phase = geometry->phase.count > 0,
     };
     check(context, tufa_volume_census(volume, component, &found.census));
@@ -89,11 +89,7 @@ static void print_findings(const findings *found)
     printf("shape  %s\ntype   %s", describe_shape(volume).text, type_name(volume));
     if (volume->array.components > 1)
         printf(", %d components", volume->array.components);
-    if (volume->voxel[0] > 0)
-        printf("\nvoxel  %.6g x %.6g x %.6g um, from %s\n", volume->voxel[0] * 1e6, volume->voxel[1] * 1e6,
-               volume->voxel[2] * 1e6, found->voxel_source);
-    else
-        puts("\nvoxel  unknown");
+    printf("\nvoxel  %s\n", describe_voxel(volume, found->geometry).text);
     if (found->census.count || found->has_phase)
         print_labels(found);
     if (found->has_histogram)
@@ -106,9 +102,7 @@ static json_t *label_to_json(const tufa_label *label, double cells)
     for (int axis = 0; axis < 3; axis++)
         if (label->spans[axis])
             json_array_append_new(spans, json_stringn("xyz" + axis, 1));
-    const bool whole = label->value == trunc(label->value) && fabs(label->value) < 0x1p63;
-    return json_pack("{s:o, s:I, s:f, s:o}", "value",
-                     whole ? json_integer((json_int_t)label->value) : json_real(label->value), "count",
+    return json_pack("{s:o, s:I, s:f, s:o}", "value", plain_number_to_json(label->value), "count",
                      (json_int_t)label->count, "fraction", label->count / cells, "spans", spans);
 }
 

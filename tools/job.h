@@ -6,10 +6,6 @@
 #include "geometry.h"
 #include "pictures.h"
 
-enum {
-    NOT_GIVEN = -1,
-};
-
 typedef struct {
     geometry_options geometry;
     bool periodic[3];

@@ -168,11 +168,16 @@ const char *parse_extents(const char *text, void *target)
     return *text ? expected : NULL;
 }
 
-const char *parse_axis(const char *text, void *target)
+const char *axis_name(int axis)
 {
     static const char *const names[] = {"x", "y", "z", [ALL_AXES] = "all"};
-    for (int axis = 0; axis < COUNT_OF(names); axis++)
-        if (strcmp(text, names[axis]) == 0) {
+    return names[axis];
+}
+
+const char *parse_axis(const char *text, void *target)
+{
+    for (int axis = 0; axis <= ALL_AXES; axis++)
+        if (strcmp(text, axis_name(axis)) == 0) {
             *(int *)target = axis;
             return NULL;
         }

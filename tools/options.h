@@ -6,6 +6,7 @@
 
 enum {
     ALL_AXES = 3,
+    NOT_GIVEN = -1,
     MAX_REPEATS = 32,
 };
 
@@ -43,6 +44,9 @@ typedef struct {
     int count;
     const char *items[MAX_REPEATS];
 } text_list;
+
+/* "x", "y", "z" or "all". */
+const char *axis_name(int axis);
 
 /* Parsers, each with the type of its target. */
 const char *parse_flag(const char *text, void *target);      /* bool */

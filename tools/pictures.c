@@ -7,14 +7,18 @@
 
 #include "command.h"
 
-static void name_picture(picture *picture, const picture_options *options)
+void tag_path(char tagged[PATH_MAX], const char *path, const char *extension, const char *tag)
 {
-    const char *path = options->path, *dot = strrchr(path, '.');
-    const char *ending = dot && strcasecmp(dot, ".png") == 0 ? dot : path + strlen(path);
-    const char tag[] = {'-', "xyz"[picture->slice.axis], '\0'};
-    if (snprintf(picture->path, sizeof picture->path, "%.*s%s%s", (int)(ending - path), path,
-                 options->slice.axis == ALL_AXES ? tag : "", ending) >= (int)sizeof picture->path)
-        fail(EXIT_BAD_INPUT, "the picture's name is too long");
+    const char *dot = strrchr(path, '.');
+    const char *ending = dot && strcasecmp(dot, extension) == 0 ? dot : path + strlen(path);
+    if (snprintf(tagged, PATH_MAX, "%.*s%s%s", (int)(ending - path), path, tag, ending) >= PATH_MAX)
+        fail(EXIT_BAD_INPUT, "the name %s is too long", path);
+}
+
+const char *axis_tag(int chosen, int axis)
+{
+    static const char *const tags[] = {"-x", "-y", "-z"};
+    return chosen == ALL_AXES ? tags[axis] : "";
 }
 
 picture_list plan_pictures(const picture_options *options, const tufa_volume *volume, const char *input)
@@ -26,7 +30,7 @@ picture_list plan_pictures(const picture_options *options, const tufa_volume *vo
         picture *picture = &list.items[list.count++];
         picture->slice = options->slice;
         picture->slice.axis = axis;
-        name_picture(picture, options);
+        tag_path(picture->path, options->path, ".png", axis_tag(options->slice.axis, axis));
         check(volume->context, tufa_slice_check(volume->context, &picture->slice, &volume->array.box));
         check_distinct(picture->path, input);
         check_writable(picture->path);
@@ -37,11 +41,10 @@ picture_list plan_pictures(const picture_options *options, const tufa_volume *vo
 json_t *report_picture(const picture *drawn)
 {
     const tufa_slice *slice = &drawn->slice;
-    const char axis[] = {"xyz"[slice->axis], '\0'};
+    const char *axis = axis_name(slice->axis);
     say("wrote %s: layer %s = %d, from %.6g (dark blue) to %.6g (yellow)", drawn->path, axis, slice->layer,
         slice->range.lo, slice->range.hi);
-    /* A name that is not UTF-8 has no JSON string, and becomes null. */
-    return json_pack("{s:o?, s:s, s:i, s:i, s:[ff], s:i}", "file", json_string(drawn->path), "axis", axis,
+    return json_pack("{s:o, s:s, s:i, s:i, s:[ff], s:i}", "file", text_to_json(drawn->path), "axis", axis,
                      "layer", slice->layer, "component", slice->component, "range", slice->range.lo,
                      slice->range.hi, "zoom", slice->zoom);
 }

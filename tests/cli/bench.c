@@ -1,4 +1,5 @@
 /* What tufa bench reports, on sizes too small for its times to mean anything. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "shell.h"
@@ -30,12 +31,18 @@ static void assert_row(const json_t *row, row_name expected, const char *shape)
     assert_json(json_object_get(row, "shape"), shape);
     cr_assert(json_equal(json_object_get(row, "size"), json_array_get(json_object_get(row, "shape"), 0)));
     assert_json(json_object_get(row, "verified"), "true");
-    assert_json(json_object_get(row, "error"), "null");
     positive_number_of(row, "bytes");
 
     const double updates = positive_number_of(row, "active_cells") * positive_number_of(row, "steps");
     cr_assert_float_eq(positive_number_of(row, "rate") * positive_number_of(row, "seconds") / updates, 1,
                        1e-9);
+    if (strcmp(expected.name, "tortuosity") == 0) {
+        cr_assert_gt(positive_number_of(row, "tortuosity"), 1);
+        cr_assert_lt(positive_number_of(row, "error"), 1e-4);
+        positive_number_of(row, "iterations");
+        return;
+    }
+    assert_json(json_object_get(row, "error"), "null");
     if (strcmp(expected.name, "grid") == 0) {
         assert_json(json_object_get(row, "baseline_rate"), "null");
         positive_number_of(row, "topology_bytes_per_block");
@@ -85,6 +92,23 @@ BACKEND_TEST(bench, forces_methods_on_a_plane_that_is_checked_in_windows)
     };
     assert_report(backend, "heat --geometry pack --size 701,390 --precision f64 --method auto,one-step",
                   "[701, 390, 1]", rows, COUNT_OF(rows));
+}
+
+BACKEND_TEST(bench, tortuosity_runs_on_the_pack_alone_at_a_given_size)
+{
+    const row_name rows[] = {{"tortuosity", "pack", "f32", "default"}};
+    assert_report(backend, "tortuosity --size 24 --precision f32,f64", "[24, 24, 24]", rows, COUNT_OF(rows));
+}
+
+Test(bench, says_which_samples_it_leaves_out_and_why)
+{
+    write_file(scratch_path("berea.zip").text, "", 0);
+    setenv("TUFA_DATA", ".", true);
+    tufa_exits(2, "has berea.zip but not berea.tif; unzip it", "bench --geometry berea");
+    tufa_exits(2, "electrode.tiff is not in $TUFA_DATA", "bench --geometry electrode");
+    tufa_exits(0, "left out grid on berea: --size", "bench grid --size 16 --backend cpu");
+    unsetenv("TUFA_DATA");
+    tufa_exits(2, "TUFA_DATA is not set", "bench --geometry taufactor500");
 }
 
 Test(bench, names_a_file_by_its_stem_and_skips_what_cannot_run)

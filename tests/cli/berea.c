@@ -25,6 +25,16 @@ Test(cli_berea, has_its_published_porosity)
     json_decref(object);
 }
 
+Test(cli_berea, a_corner_has_its_known_tortuosity)
+{
+    unpack_berea();
+    const outcome ran = tufa_succeeds("tortuosity berea.tif --phase 0 --crop :128,:128,:128 --axis y --json");
+    json_t *object = parse_output(&ran);
+    const json_t *along_y = json_object_get(json_object_get(object, "axes"), "y");
+    cr_assert_float_eq(json_real_value(json_object_get(along_y, "tortuosity")) / 4.60531, 1, 1e-4);
+    json_decref(object);
+}
+
 static double brightest_pore(const test_image *image, int x)
 {
     double brightest = 0;

@@ -7,9 +7,10 @@
 Test(cli_usage, explains_itself)
 {
     static const char *const cases[][2] = {
-        {"--version", TUFA_VERSION}, {"--help", "slice"},          {"run --help", "--periodic"},
-        {"info -h", "--crop"},       {"slice --help", "--output"}, {"run", "gray-scott"},
-        {"run --json", "\"alpha\""},
+        {"--version", TUFA_VERSION},  {"--help", "slice"},
+        {"run --help", "--periodic"}, {"info -h", "--crop"},
+        {"slice --help", "--output"}, {"run", "gray-scott"},
+        {"run --json", "\"alpha\""},  {"tortuosity -h", "--save-flux"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
         cr_assert(strstr(tufa_succeeds("%s", cases[i][0]).out, cases[i][1]), "tufa %s", cases[i][0]);

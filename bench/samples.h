@@ -1,0 +1,30 @@
+/* Images with known answers. They belong to others, so they are looked for in $TUFA_DATA. */
+#ifndef BENCH_SAMPLES_H
+#define BENCH_SAMPLES_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *name, *file;
+    const char *archive; /* that the file is distributed in, or NULL */
+    double pore;         /* the stored value of the active cells */
+    int axis;
+    double tortuosity;    /* along that axis, in the face convention */
+    double allowed_error; /* relative: 1e-4 where the source is that exact */
+} bench_sample;
+
+typedef struct {
+    char text[256];
+} bench_reason;
+
+/* The sample of this name, or NULL. */
+const bench_sample *bench_find_sample(const char *name);
+
+/* Whether the sample's image is there, and if so where. */
+bool bench_locate_sample(const bench_sample *sample, char path[PATH_MAX]);
+
+/* Why it is not, and what to do about that. */
+bench_reason bench_explain_absence(const bench_sample *sample);
+
+#endif

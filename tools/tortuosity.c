@@ -1,0 +1,211 @@
+/* tufa tortuosity: steady diffusion through a phase. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "batch.h"
+
+enum {
+    UPDATES_A_CELL = 250,
+};
+
+typedef struct {
+    int count;
+    tufa_phase items[TUFA_MAX_PHASES];
+} diffusivity_list;
+
+static const char *const convention_names[] = {
+    [TUFA_CONVENTION_FACE] = "face", [TUFA_CONVENTION_CENTRE] = "centre"};
+
+static const char *const columns[] = {
+    "file",
+    "axis",
+    "status",
+    "tortuosity",
+    "relative_diffusivity",
+    "formation_factor",
+    "porosity",
+    "connected_porosity",
+    "convention",
+    "error_estimate",
+    "iterations",
+    "seconds",
+    "voxel_x_m",
+    "voxel_y_m",
+    "voxel_z_m",
+    "voxel_source",
+    "error",
+    NULL,
+};
+
+static const char *parse_convention(const char *text, void *target)
+{
+    const char *name = strcmp(text, "center") == 0 ? "centre" : text;
+    for (int convention = 0; convention < COUNT_OF(convention_names); convention++)
+        if (strcmp(name, convention_names[convention]) == 0) {
+            *(tufa_convention *)target = convention;
+            return NULL;
+        }
+    return "face or centre";
+}
+
+static void add_phase(diffusivity_list *list, tufa_phase phase)
+{
+    if (list->count == TUFA_MAX_PHASES)
+        fail(EXIT_BAD_INPUT, "--phase and --diffusivity may name at most %d values or ranges",
+             TUFA_MAX_PHASES);
+    list->items[list->count++] = phase;
+}
+
+static const char *parse_diffusivity(const char *text, void *target)
+{
+    const char *const expected = "V=D or LO:HI=D, between commas, with a finite D from 0 up";
+    do {
+        tufa_phase phase;
+        if (!scan_range(&text, &phase.values) || !scan_word(&text, "=") ||
+            !scan_number(&text, &phase.diffusivity) || phase.diffusivity < 0 || isinf(phase.diffusivity))
+            return expected;
+        add_phase(target, phase);
+    } while (scan_word(&text, ","));
+    return *text ? expected : NULL;
+}
+
+static const char *parse_tolerance(const char *text, void *target)
+{
+    double *tolerance = target;
+    const bool valid = scan_number(&text, tolerance) && !*text && *tolerance > 0 && *tolerance < 1;
+    return valid ? NULL : "a number between 0 and 1";
+}
+
+static const char *parse_limit(const char *text, void *target)
+{
+    return !parse_index(text, target) && *(int *)target > 0 ? NULL : "a whole number from 1 to 2147483647";
+}
+
+/* What --phase names conducts with 1, unless --diffusivity says otherwise. */
+static diffusivity_list merge_phases(const phase_list *phase, const diffusivity_list *given)
+{
+    diffusivity_list all = {0};
+    for (int i = 0; i < phase->count; i++)
+        add_phase(&all, (tufa_phase){phase->ranges[i], 1});
+    for (int i = 0; i < given->count; i++)
+        add_phase(&all, given->items[i]);
+    return all;
+}
+
+static phase_list conducting_values(const diffusivity_list *phases)
+{
+    phase_list values = {0};
+    for (int i = 0; i < phases->count; i++)
+        if (phases->items[i].diffusivity > 0)
+            values.ranges[values.count++] = phases->items[i].values;
+    if (phases->count && !values.count)
+        fail(EXIT_BAD_INPUT, "nothing conducts: every --diffusivity is 0, and there is no --phase");
+    return values;
+}
+
+static json_t *result_to_json(const tufa_tortuosity_result *result)
+{
+    json_t *object = json_object();
+    json_object_set_new(object, "status", json_string(tufa_outcome_name(result->outcome)));
+    json_object_set_new(object, "tortuosity", number_to_json(result->tortuosity));
+    json_object_set_new(object, "relative_diffusivity", number_to_json(result->relative_diffusivity));
+    json_object_set_new(object, "formation_factor", number_to_json(result->formation_factor));
+    json_object_set_new(object, "porosity", number_to_json(result->porosity));
+    json_object_set_new(object, "connected_porosity", number_to_json(result->connected_porosity));
+    json_object_set_new(object, "error_estimate", number_to_json(result->error_estimate));
+    json_object_set_new(object, "iterations", json_integer(result->iterations));
+    return object;
+}
+
+static void put_in_words(const tufa_tortuosity_result *result, tufa_convention convention,
+                         axis_answer *answer)
+{
+    snprintf(answer->words, sizeof answer->words,
+             "tortuosity %.6g (%s), relative diffusivity %.6g, formation factor %.6g\n"
+             "     porosity %.6g, connected %.6g; %s, error estimate %.1e, %d iterations",
+             result->tortuosity, convention_names[convention], result->relative_diffusivity,
+             result->formation_factor, result->porosity, result->connected_porosity,
+             tufa_outcome_name(result->outcome), result->error_estimate, result->iterations);
+}
+
+static tufa_status solve(const void *settings, tufa_context *context, const tufa_volume *volume, int axis,
+                         axis_answer *answer)
+{
+    tufa_tortuosity_options options = *(const tufa_tortuosity_options *)settings;
+    options.axis = axis;
+    for (int absent = volume->dims; absent < 3; absent++)
+        options.periodic[absent] = false;
+    tufa_tortuosity_result result;
+    const tufa_status status = tufa_tortuosity_solve(context, volume, &options, &result);
+    if (status != TUFA_OK && status != TUFA_NOT_CONVERGED && status != TUFA_DIVERGED)
+        return status;
+    answer->report = result_to_json(&result);
+    put_in_words(&result, options.convention, answer);
+    answer->fields[SCALAR_FIELD] = result.concentration;
+    answer->fields[VECTOR_FIELD] = result.flux;
+    return status;
+}
+
+static json_t *greatest_over_axes(const json_t *axes, const char *key)
+{
+    double greatest = NAN;
+    for (int axis = 0; axis < 3; axis++) {
+        const json_t *value = json_object_get(json_object_get(axes, axis_name(axis)), key);
+        if (json_is_number(value))
+            greatest = fmax(greatest, json_number_value(value));
+    }
+    return number_to_json(greatest);
+}
+
+static void summarize(const void *settings, const json_t *axes, json_t *report)
+{
+    const tufa_tortuosity_options *options = settings;
+    json_object_set_new(report, "porosity", greatest_over_axes(axes, "porosity"));
+    json_object_set_new(report, "connected_porosity", greatest_over_axes(axes, "connected_porosity"));
+    json_object_set_new(report, "convention", json_string(convention_names[options->convention]));
+}
+
+int command_tortuosity(int argc, char **argv)
+{
+    batch_options batch = batch_defaults();
+    tufa_tortuosity_options settings = tufa_tortuosity_defaults();
+    diffusivity_list given = {0};
+    const option_spec options[] = {
+        PHASE_OPTION(&batch.geometry),
+        {"diffusivity", "V=D[,...]", "values or ranges that conduct, and how well; may be repeated",
+         parse_diffusivity, &given},
+        {"convention", "face|centre", "where the two ends are held (default: face)", parse_convention,
+         &settings.convention},
+        {"periodic", "xyz", "the sides that wrap (default: none)", parse_periodic, settings.periodic},
+        {"tolerance", "E", "the relative error allowed (default: 1e-4)", parse_tolerance,
+         &settings.tolerance},
+        {"max-iterations", "N", "give up after so many (default: 200)", parse_limit,
+         &settings.max_iterations},
+        BATCH_OPTIONS(&batch),
+        FIELD_OPTIONS(&batch.fields, "concentration", "flux"),
+    };
+    const command_spec command = {
+        "tortuosity FILE... [OPTION...]",
+        "Solves steady diffusion between opposite faces of each volume, and carries on past a bad file.\n"
+        "With several files or axes, the names of saved fields and pictures gain the file's and the "
+        "axis's.\n\n"
+        "  tufa tortuosity rock.tif --phase 0 --axis z --png rock.png\n"
+        "  tufa tortuosity scans/*.tif --diffusivity 0=1,170=0.1 --csv table.csv",
+        options,
+        COUNT_OF(options),
+        argc,
+    };
+    const int first_file = parse_command_line(&command, argc, argv);
+    batch.files = argv + first_file;
+    batch.file_count = argc - first_file;
+    if (batch.file_count == 0)
+        fail(EXIT_BAD_INPUT, "usage: tufa %s", command.usage);
+
+    const diffusivity_list phases = merge_phases(&batch.geometry.phase, &given);
+    batch.geometry.phase = conducting_values(&phases);
+    settings.phases = phases.count ? phases.items : NULL;
+    settings.phase_count = phases.count;
+    settings.keep_fields = wants_fields(&batch.fields);
+    return run_batch(&batch, &(batch_solver){&settings, UPDATES_A_CELL, columns, solve, summarize});
+}
