@@ -94,8 +94,7 @@ void check_writable(const char *path)
         fail(EXIT_RUN_FAILED, "cannot write %s: %s", path, strerror(obstacle));
 }
 
-/* Text that is the same for every name of one file: its inode, or if it is yet to be written, its folder's.
- */
+/* The same text for every name of one file: its inode, or if it is yet to be written, its folder's. */
 static void identify_file(const char *path, char identity[PATH_MAX])
 {
     struct stat facts = {0};

@@ -50,8 +50,7 @@ void check_writable(const char *path);
 /* Fails if both names are given and lead to one file, so that an output never replaces an input. */
 void check_distinct(const char *output, const char *other);
 
-/* The same for any number of files, which `files`, a JSON object, gathers. Inputs go first, and may repeat.
- */
+/* The same for any number of files, gathered in a JSON object. Inputs go first, and may repeat. */
 void claim_input(json_t *files, const char *path);
 void claim_output(json_t *files, const char *path);
 
