@@ -82,6 +82,11 @@ void tufa_sweep_destroy(tufa_sweep *sweep);
  * a bad callback, the fields hold the last good step, and tufa_sweep_step says which that is. */
 tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps);
 
+/* y = stencil(x): one step out of place, without copies. Each of x and y has the sweep's type and all the
+ * stencil's components. As in any step, the cells of regions get their fixed values, in x too. The sweep's
+ * own fields, step number and reductions stay as they are. After a failed step, y may hold anything. */
+tufa_status tufa_sweep_apply(tufa_sweep *sweep, const void *params, tufa_field *x, tufa_field *y);
+
 /* The number of the next step: first_step plus the steps taken. */
 int64_t tufa_sweep_step(const tufa_sweep *sweep);
 

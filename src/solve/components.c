@@ -18,10 +18,10 @@ static tufa_status number_sets(tufa_context *context, labelling_args *args, int3
     int64_t roots = 0;
     TF_TRY(
         tf_allocate(context, TUFA_OWNER_SCRATCH, blocks, sizeof *args->first_numbers, &args->first_numbers));
-    TF_TRY(TF_FOR_EACH(context, count_roots, blocks, args));
+    TF_TRY(TF_FOR_EACH(context, count_sets, blocks, args));
     TF_TRY(context->backend->scan(context, args->first_numbers, blocks, &roots));
     *count = (int32_t)roots;
-    return TF_FOR_EACH(context, number_roots, blocks, args);
+    return TF_FOR_EACH(context, number_set_roots, blocks, args);
 }
 
 static tufa_status allocate_zeros(tufa_context *context, int32_t count, size_t size, void **memory)

@@ -104,7 +104,7 @@ TF_ELEMENT(join_image, labelling_args)
 }
 
 /* Also links each run's first cell straight to its root. */
-TF_ELEMENT(count_roots, labelling_args)
+TF_ELEMENT(count_sets, labelling_args)
 {
     int64_t roots = 0;
     for (int64_t index = i * TUFA_BLOCK_WORDS; index < (i + 1) * TUFA_BLOCK_WORDS; index++) {
@@ -117,7 +117,7 @@ TF_ELEMENT(count_roots, labelling_args)
     args->first_numbers[i] = roots;
 }
 
-TF_ELEMENT(number_roots, labelling_args)
+TF_ELEMENT(number_set_roots, labelling_args)
 {
     int32_t number = (int32_t)args->first_numbers[i];
     if (i + 1 < args->topology.block_count && args->first_numbers[i + 1] == number)

@@ -1,10 +1,12 @@
 foreach name : [
+  'algebra',
   'coarsen',
   'components',
   'diffusion',
   'floating',
   'graph',
   'iterate',
+  'krylov_operator',
   'multigrid',
   'tortuosity',
 ]
@@ -12,3 +14,4 @@ foreach name : [
   element_headers += {name: files(name + '_elements.h')}
 endforeach
 library_sources += files('invert.c', 'medium.c')
+library_sources += files('krylov.c', 'krylov_methods.c', 'krylov_solve.c')

@@ -54,13 +54,26 @@ static tufa_status queue_pass(tufa_sweep *sweep, const tf_pass *pass, tf_operand
     return sweep->context->backend->engine->run(sweep->plan, pass, operands);
 }
 
+static tf_pass first_pass(const tufa_sweep *sweep, int steps)
+{
+    return (tf_pass){sweep->grid->topology, sweep->boundaries, sweep->step, steps, 0, sweep->outcome, NULL};
+}
+
+/* Waits for the queued passes, and clears any failure for those to come. */
+static tufa_status take_outcome(const tufa_sweep *sweep, unsigned long long *outcome)
+{
+    tufa_context *context = sweep->context;
+    TF_TRY(tufa_memory_copy(context, outcome, sweep->outcome, sizeof *outcome));
+    return *outcome == TF_NO_FAILURE ? TUFA_OK
+                                     : context->backend->fill(context, sweep->outcome, 0xff, sizeof *outcome);
+}
+
 /* Runs a batch, and leaves the sweep at the input of the first pass that failed, if any did. */
 static tufa_status run_batch(tufa_sweep *sweep, const batch *work, tf_operands *operands,
                              unsigned long long *outcome)
 {
     tufa_context *context = sweep->context;
-    tf_pass pass = {
-        sweep->grid->topology, sweep->boundaries, sweep->step, work->steps_a_pass, 0, sweep->outcome, NULL};
+    tf_pass pass = first_pass(sweep, work->steps_a_pass);
     if (work->reduces) {
         const partial_args args = {sweep->problem.stencil.spec, pass.topology.block_count, sweep->partials};
         TF_TRY(TF_FOR_EACH(context, clear_partial, args.blocks * sweep->problem.reductions, &args));
@@ -70,14 +83,13 @@ static tufa_status run_batch(tufa_sweep *sweep, const batch *work, tf_operands *
         TF_TRY(queue_pass(sweep, &pass, operands));
         swap_arrays(sweep);
     }
-    TF_TRY(tufa_memory_copy(context, outcome, sweep->outcome, sizeof *outcome));
+    TF_TRY(take_outcome(sweep, outcome));
 
     const int good = *outcome == TF_NO_FAILURE ? work->passes : (int)(*outcome / TF_FAILURE_COUNT);
     if ((work->passes - good) % 2)
         swap_arrays(sweep);
     sweep->step += (int64_t)good * work->steps_a_pass;
-    return good == work->passes ? TUFA_OK
-                                : context->backend->fill(context, sweep->outcome, 0xff, sizeof *outcome);
+    return TUFA_OK;
 }
 
 /* Reductions are wanted of the last step only, which gets a pass of its own. */
@@ -142,6 +154,11 @@ static tufa_status take_steps(tufa_sweep *sweep, const void *params, int64_t ste
 {
     const int64_t first = sweep->step, end = first + steps;
     int64_t suspect_end = first;
+    /* Whatever a last single step needs is had now, while a failure still changes nothing. */
+    batch most, last;
+    TF_TRY(plan_batch(sweep, steps, false, &most));
+    if (sweep->problem.reductions || steps % most.steps_a_pass)
+        TF_TRY(plan_batch(sweep, 1, false, &last));
     while (sweep->step < end) {
         batch work;
         TF_TRY(plan_batch(sweep, end - sweep->step, sweep->step < suspect_end, &work));
@@ -175,26 +192,84 @@ static tufa_status check_run(const tufa_sweep *sweep, const void *params, int64_
                      : TUFA_OK;
 }
 
-tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
+static const void *params_for_engine(const tufa_sweep *sweep, const void *params)
 {
     static const tufa_no_params no_params;
+    return params || sweep->problem.stencil.function ? params : &no_params;
+}
+
+/* Takes in whatever the user has written to the fields since the last step. */
+static tufa_status refresh_inputs(tufa_sweep *sweep)
+{
+    for (int i = 0; sweep->coefficients[i]; i++)
+        TF_TRY(refresh_images(sweep, sweep->coefficients[i]));
+    if (sweep->problem.has_regions)
+        TF_TRY(refresh_images(sweep, sweep->labels));
+    return tf_sweep_pin_regions(sweep);
+}
+
+tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
+{
     const tf_problem *problem = &sweep->problem;
     TF_TRY(check_run(sweep, params, steps));
     if (steps == 0)
         return TUFA_OK;
     for (int i = 0; i < problem->reductions; i++)
         sweep->reductions[i] = NAN;
-    for (int i = 0; sweep->coefficients[i]; i++)
-        TF_TRY(refresh_images(sweep, sweep->coefficients[i]));
-    if (problem->has_regions)
-        TF_TRY(refresh_images(sweep, sweep->labels));
-    TF_TRY(tf_sweep_pin_regions(sweep));
-
-    TF_TRY(take_steps(sweep, params || problem->stencil.function ? params : &no_params, steps));
+    TF_TRY(refresh_inputs(sweep));
+    TF_TRY(take_steps(sweep, params_for_engine(sweep, params), steps));
 
     const int64_t blocks = sweep->grid->topology.block_count;
     for (int i = 0; i < problem->reductions; i++)
         TF_TRY(tf_reduce(sweep->context, problem->stencil.spec.reductions[i], sweep->partials + i * blocks,
                          blocks, &sweep->reductions[i]));
     return TUFA_OK;
+}
+
+static tufa_status check_operand(const tufa_sweep *sweep, const tufa_field *field)
+{
+    const tf_problem *problem = &sweep->problem;
+    if (!field || field->grid != sweep->grid || field->type != problem->type ||
+        field->components != problem->stencil.spec.components)
+        return TF_FAIL(sweep->context, TUFA_INVALID, "x and y must hold %d %s a cell, on the sweep's grid",
+                       problem->stencil.spec.components, tufa_type_name(problem->type));
+    return TUFA_OK;
+}
+
+static bool is_read_besides(const tufa_sweep *sweep, const tufa_field *field)
+{
+    for (int i = 0; sweep->coefficients[i]; i++)
+        if (sweep->coefficients[i] == field)
+            return true;
+    return sweep->labels == field;
+}
+
+/* One pass from the sweep's fields to its spares. */
+static tufa_status pass_once(tufa_sweep *sweep, const void *params)
+{
+    int steps = 1;
+    TF_TRY(sweep->context->backend->engine->prepare(sweep->plan, &steps, &sweep->method));
+    TF_TRY(refresh_inputs(sweep));
+    const tf_pass pass = first_pass(sweep, steps);
+    tufa_fault_ fault = {.kind = TUFA_FAULT_NONE_};
+    tf_operands operands = {.params = params_for_engine(sweep, params), .fault = &fault};
+    unsigned long long outcome = TF_NO_FAILURE;
+    TF_TRY(queue_pass(sweep, &pass, &operands));
+    TF_TRY(take_outcome(sweep, &outcome));
+    return outcome == TF_NO_FAILURE ? TUFA_OK : describe_failure(sweep, outcome, &fault);
+}
+
+tufa_status tufa_sweep_apply(tufa_sweep *sweep, const void *params, tufa_field *x, tufa_field *y)
+{
+    TF_TRY(check_operand(sweep, x));
+    TF_TRY(check_operand(sweep, y));
+    if (x == y || is_read_besides(sweep, x) || is_read_besides(sweep, y))
+        return TF_FAIL(sweep->context, TUFA_INVALID,
+                       "x and y must differ from each other, and from the coefficients and labels");
+    TF_TRY(check_run(sweep, params, 1));
+    tufa_sweep rebound = *sweep;
+    rebound.fields[0] = x;
+    rebound.fields[1] = NULL;
+    rebound.spares[0] = y->data;
+    return pass_once(&rebound, params);
 }
