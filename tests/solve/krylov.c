@@ -363,6 +363,42 @@ BACKEND_TEST(krylov, refuses_bad_input_and_leaves_the_field)
     puzzle_free(&puzzle);
 }
 
+/* walls_and_regions, as a preconditioner needs them. */
+static const tufa_boundary zeroed_values[] = {
+    {.place = TUFA_AT_X_LOW, .condition = TUFA_FIXED_WALL},
+    {.place = TUFA_AT_X_HIGH, .condition = TUFA_FIXED_VALUE},
+    {.place = TUFA_AT_REGION, .condition = TUFA_FIXED_VALUE, .label = HELD},
+    {.place = TUFA_AT_REGION, .condition = TUFA_ZERO_FLUX, .label = SEALED},
+};
+
+static tufa_status by_multigrid(const tufa_field *r, tufa_field *z, void *diffusion)
+{
+    return tufa_diffusion_solve(diffusion, z, r, &(tufa_solve_options){.max_iterations = 1}, NULL);
+}
+
+BACKEND_TEST(krylov, multigrid_for_a_similar_operator_serves_as_a_preconditioner)
+{
+    FOR_EACH_METHOD(method)
+    {
+        const transport_params *params = method == TUFA_CG ? &symmetric : &drifting;
+        puzzle puzzle = puzzle_make(backend, &rock, TUFA_F64, params);
+        const tufa_diffusion_options options = {.k = 0.5,
+                                                .c = params->decay,
+                                                .boundaries = zeroed_values,
+                                                .boundary_count = COUNT_OF(zeroed_values),
+                                                .labels = puzzle.options.labels};
+        tufa_diffusion *diffusion = NULL;
+        ASSERT_OK(puzzle.context, tufa_diffusion_create(puzzle.grid, &options, &diffusion));
+        puzzle.options.preconditioner = by_multigrid;
+        puzzle.options.preconditioner_user = diffusion;
+        ASSERT_OK(puzzle.context, solve(&puzzle, method, params, NULL));
+        cr_assert_leq(puzzle.result.iterations, 45, "%d", puzzle.result.iterations);
+        scene_assert_field(&puzzle.scene, puzzle.u, puzzle.answer, 1e-6);
+        tufa_diffusion_destroy(diffusion);
+        puzzle_free(&puzzle);
+    }
+}
+
 /* Some iterations of another solver: a preconditioner that differs from call to call. */
 static tufa_status iterate_inside(const tufa_field *r, tufa_field *z, void *inner)
 {
@@ -377,16 +413,11 @@ static bool count_call(int64_t done, int64_t total, void *calls)
 
 BACKEND_TEST(krylov, a_rough_inner_solve_serves_as_a_preconditioner)
 {
-    tufa_boundary zeroed[COUNT_OF(walls_and_regions)];
-    for (int i = 0; i < COUNT_OF(zeroed); i++) {
-        zeroed[i] = walls_and_regions[i];
-        zeroed[i].value = 0;
-    }
     FOR_EACH_METHOD(method)
     {
         puzzle puzzle = puzzle_make(backend, &rock, TUFA_F64, &symmetric);
         tufa_krylov_options options = puzzle.options;
-        options.boundaries = zeroed;
+        options.boundaries = zeroed_values;
         tufa_krylov *inner = NULL;
         ASSERT_OK(puzzle.context, tufa_krylov_create(puzzle.grid, &transport, TUFA_F64, &options, &inner));
         puzzle.options.preconditioner = iterate_inside;
