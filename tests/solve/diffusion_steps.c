@@ -91,15 +91,18 @@ BACKEND_TEST(diffusion_steps, sources_and_inflows_add_up_in_a_closed_box)
 
 BACKEND_TEST(diffusion_steps, a_steady_loop_asks_the_system_for_no_memory)
 {
-    tufa_context *context = test_context(backend);
+    /* Under a sanitizer, test contexts take every array from the system, so this test makes its own. */
+    tufa_context_destroy(test_context(backend));
+    tufa_context *context = NULL;
+    cr_assert_eq(tufa_context_create(&(tufa_context_options){backend, .threads = 2}, &context), TUFA_OK);
     medium medium = medium_rock(&(scene_spec){{40, 33, 20}, .pattern = SCATTERED}, TUFA_F32);
     bed bed = bed_make(context, &medium);
     tufa_memory_report warm = {0};
     for (int step = 0; step < 12; step++) {
         bed_step(&bed, 1 + step % 3, step % 2);
         const tufa_memory_report now = tufa_memory_query(context, tufa_context_space(context));
-        warm = step < 2 ? now : warm;
-        cr_assert_eq(now.system_allocations, warm.system_allocations);
+        warm = step < 3 ? now : warm; /* until each length has come once */
+        cr_assert_eq(now.system_allocations, warm.system_allocations, "step %d asked the system", step);
         cr_assert_eq(now.total.in_use, warm.total.in_use);
     }
     bed_free(&bed);
