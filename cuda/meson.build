@@ -67,7 +67,7 @@ library_sources += custom_target('runtime-headers',
   output: 'runtime_headers.c',
   command: [find_program('embed.sh'), '@OUTPUT@', embed_arguments])
 
-library_sources += files('backend.c', 'cache.c', 'conditionals.c', 'engine.c', 'nvrtc.c', 'program.c', 'tuning.c')
+library_sources += files('backend.c', 'cache.c', 'engine.c', 'nvrtc.c', 'program.c', 'sources.c', 'tuning.c')
 library_dependencies += cuda_runtime
 library_args += [
   '-DTF_HAVE_CUDA',

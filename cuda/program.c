@@ -68,12 +68,13 @@ static char *write_program(const tf_problem *problem, const tf_sweep_variant *va
     FILE *text = open_memstream(&contents, &size);
     if (!text)
         return NULL;
-    define_embedded_macros(text, problem->stencil.code->sources);
     define_stencil(text, problem);
     define_problem(text, problem);
-    (void)fprintf(text,
-                  "%s#include \"sweeps/prelude.cuh\"\n#include TUFA_SOURCE_FILE_\n#include \"sweeps/%s\"\n",
-                  variant->tuning, variant->file);
+    (void)fprintf(text, "%s#include \"sweeps/prelude.cuh\"\n", variant->tuning);
+    define_embedded_macros(text, problem->stencil.code->sources);
+    (void)fputs("#include TUFA_SOURCE_FILE_\n", text);
+    tf_undefine_macros(text, &problem->stencil);
+    (void)fprintf(text, "#include \"sweeps/%s\"\n", variant->file);
     const bool failed = ferror(text);
     if (fclose(text) == 0 && !failed)
         return contents;
@@ -101,7 +102,7 @@ static tufa_status compile(tufa_context *context, const tufa_stencil *stencil, c
     const tf_digest key = key_of(program, stencil, compute_capability);
     if (tf_cache_read(context, key, binary))
         return TUFA_OK;
-    TF_TRY(tf_check_conditionals(context, stencil));
+    TF_TRY(tf_check_sources(context, stencil));
     TF_TRY(tf_nvrtc_compile(context, stencil, program, compute_capability, binary));
     tf_cache_write(context, key, binary);
     return TUFA_OK;

@@ -2,6 +2,7 @@
 #ifndef TF_CUDA_SOURCES_H
 #define TF_CUDA_SOURCES_H
 
+#include <stdio.h>
 #include <string.h>
 
 #include "grid/engine.h"
@@ -28,7 +29,10 @@ TUFA_INLINE tf_source tf_source_next(tf_source source)
 #define TF_FOR_SOURCES(source, list) \
     for (tf_source source = tf_source_at(list); *(source).name; (source) = tf_source_next(source))
 
-/* Refuses a stencil whose text tests a macro that -D may have set for the CPU alone. */
-tufa_status tf_check_conditionals(tufa_context *context, const tufa_stencil *stencil);
+/* Refuses a stencil whose text could mean something else to the GPU than to the CPU. */
+tufa_status tf_check_sources(tufa_context *context, const tufa_stencil *stencil);
+
+/* Writes an #undef for each of a stencil's macros, so that none changes the sweep that follows its text. */
+void tf_undefine_macros(FILE *text, const tufa_stencil *stencil);
 
 #endif

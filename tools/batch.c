@@ -69,7 +69,7 @@ static void check_outputs(const batch *batch)
     for (int i = 0; i < options->file_count; i++)
         claim_input(claimed, options->files[i]);
     claim_output(claimed, options->csv);
-    check_writable(options->csv);
+    check_writable(options->csv, ".csv");
     for (int i = 0; i < options->file_count; i++)
         for (int axis = 0; axis < 3; axis++)
             if (options->axis == axis || options->axis == ALL_AXES) {

@@ -45,12 +45,26 @@ boundary_list parse_boundaries(const model *model, const text_list *fixes)
     return list;
 }
 
-tufa_volume *label_regions(const boundary_list *boundaries, const tufa_volume *geometry)
+/* The library would name the region by its number, which the user has never seen. */
+static void check_is_active(const tufa_range *values, const tufa_volume *inside, const tufa_volume *mask)
+{
+    const uint8_t *is_inside = inside->array.data, *is_active = mask->array.data;
+    for (int64_t i = 0, cells = tufa_box_volume(&mask->array.box); i < cells; i++)
+        if (is_inside[i] && is_active[i])
+            return;
+    fail(EXIT_BAD_INPUT,
+         "--fix label:%g matches no cell: the geometry must hold that label, and --phase include it",
+         values->lo);
+}
+
+tufa_volume *label_regions(const boundary_list *boundaries, const tufa_volume *geometry,
+                           const tufa_volume *mask)
 {
     tufa_volume *labels = NULL;
     for (int region = 0; region < boundaries->region_count; region++) {
         tufa_volume *inside;
         check(geometry->context, tufa_volume_select(geometry, &boundaries->regions[region], 1, &inside));
+        check_is_active(&boundaries->regions[region], inside, mask);
         if (!labels) {
             labels = inside; /* true is label 1 */
             continue;

@@ -15,6 +15,7 @@ typedef struct {
 boundary_list parse_boundaries(const model *model, const text_list *fixes);
 
 /* The volume of region labels, which is 0 elsewhere; NULL if no region is named. */
-tufa_volume *label_regions(const boundary_list *boundaries, const tufa_volume *geometry);
+tufa_volume *label_regions(const boundary_list *boundaries, const tufa_volume *geometry,
+                           const tufa_volume *mask);
 
 #endif

@@ -87,9 +87,18 @@ static int obstacle_to_writing(const char *path)
     return 0;
 }
 
-void check_writable(const char *path)
+void check_writable(const char *path, const char *extension)
 {
-    const int obstacle = path ? obstacle_to_writing(path) : 0;
+    static const char *const formats[] = {".csv", ".h5",   ".jpg", ".json", ".mha", ".mhd",
+                                          ".npy", ".npz",  ".pdf", ".png",  ".raw", ".svg",
+                                          ".tif", ".tiff", ".vti", ".vtk",  ".xlsx"};
+    if (!path)
+        return;
+    const char *given = strrchr(path, '.');
+    for (size_t i = 0; given && i < sizeof formats / sizeof *formats; i++)
+        if (strcasecmp(given, formats[i]) == 0 && strcasecmp(given, extension) != 0)
+            fail(EXIT_BAD_INPUT, "%s would hold a %s file: name it so", path, extension);
+    const int obstacle = obstacle_to_writing(path);
     if (obstacle)
         fail(EXIT_RUN_FAILED, "cannot write %s: %s", path, strerror(obstacle));
 }

@@ -44,8 +44,9 @@ bool try_status(const tufa_context *context, tufa_status status, failure *failur
 /* Fails if the record holds a failure. */
 void check_failure(const failure *failure);
 
-/* Fails now if the file could not be written later. NULL passes. */
-void check_writable(const char *path);
+/* Fails now if the file could not be written later, or is named like another format than `extension`. NULL
+ * passes. */
+void check_writable(const char *path, const char *extension);
 
 /* Fails if both names are given and lead to one file, so that an output never replaces an input. */
 void check_distinct(const char *output, const char *other);

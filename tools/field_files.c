@@ -32,19 +32,19 @@ field_files plan_field_files(const field_options *options, const char *tag, int 
     return files;
 }
 
-static void claim_writable(json_t *claimed, const char *path)
+static void claim_writable(json_t *claimed, const char *path, const char *extension)
 {
     if (!path[0])
         return;
     claim_output(claimed, path);
-    check_writable(path);
+    check_writable(path, extension);
 }
 
 void claim_field_files(json_t *claimed, const field_files *files)
 {
     for (int f = 0; f < FIELD_COUNT; f++) {
-        claim_writable(claimed, files->arrays[f]);
-        claim_writable(claimed, files->pictures[f].path);
+        claim_writable(claimed, files->arrays[f], ".npy");
+        claim_writable(claimed, files->pictures[f].path, ".png");
     }
 }
 

@@ -164,6 +164,8 @@ int command_info(int argc, char **argv)
     tufa_context *context = open_host_context();
     tufa_volume *volume = load_volume(context, &geometry);
     const findings found = examine(volume, &geometry, component);
+    if (volume->array.components > 1)
+        say("describing component %d of %d; --component picks another", component, volume->array.components);
     if (json)
         print_json(findings_to_json(&found));
     else

@@ -27,7 +27,7 @@ static void check_options(const run_options *options)
     check_distinct(options->save, options->picture.path);
     check_distinct(options->picture.path, options->init);
     check_distinct(options->save, is_file(geometry->source) ? geometry->source : NULL);
-    check_writable(options->save);
+    check_writable(options->save, ".npy");
 }
 
 static void load_geometry(job *job, tufa_context *context, geometry_options geometry)
@@ -42,7 +42,7 @@ static void load_geometry(job *job, tufa_context *context, geometry_options geom
     }
     tufa_volume *volume = load_volume(context, &geometry);
     job->mask = select_phase(volume, &geometry);
-    job->labels = label_regions(&job->boundaries, volume);
+    job->labels = label_regions(&job->boundaries, volume, job->mask);
     tufa_volume_destroy(volume);
 }
 

@@ -33,7 +33,7 @@ picture_list plan_pictures(const picture_options *options, const tufa_volume *vo
         tag_path(picture->path, options->path, ".png", axis_tag(options->slice.axis, axis));
         check(volume->context, tufa_slice_check(volume->context, &picture->slice, &volume->array.box));
         check_distinct(picture->path, input);
-        check_writable(picture->path);
+        check_writable(picture->path, ".png");
     }
     return list;
 }

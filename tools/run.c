@@ -45,6 +45,9 @@ static simulation set_up(job *job, const run_options *options)
     const int64_t cells = count_active(job->mask);
     say("grid: %s, with %" PRId64 " active cells (%.3g %%)", describe_shape(job->mask).text, cells,
         100.0 * cells / tufa_box_volume(&job->mask->array.box));
+    for (int axis = job->mask->dims; axis < 3; axis++)
+        if (options->periodic[axis])
+            say("--periodic %c has no effect: the grid is %dD", "xyz"[axis], job -> mask -> dims);
     /* Zero updates would mean the default, which is many. */
     simulation run = {.context = open_context(options->backend, fmax((double)cells * job->steps, 1))};
     run.grid = build_grid(run.context, job->mask, options->periodic);

@@ -1,7 +1,8 @@
 /* Solves  -div(k grad u) + c u = f  on any grid, and steps  du/dt = div(k grad u) - c u + f  implicitly, by
  * conjugate gradients with a multigrid preconditioner. See docs/solvers.md.
  *
- * The scheme is cell-centred finite volumes, with the harmonic mean of k on each face. */
+ * The scheme is cell-centred finite volumes, with the harmonic mean of k on each face. Toward a wall or a
+ * cell that has no k, it is the cell's own. */
 #ifndef TUFA_DIFFUSION_H
 #define TUFA_DIFFUSION_H
 
@@ -27,7 +28,8 @@ typedef struct {
     const double *k_by_label; /* 256 entries */
     tufa_field *k_by_cell;
 
-    /* c is the sum of these two. Neither k nor c may be negative. */
+    /* c is the sum of these two. Neither k nor c may be negative, and k above 0 may vary by a factor of 1e12.
+     */
     double c;
     tufa_field *c_by_cell;
 

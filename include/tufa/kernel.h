@@ -34,6 +34,7 @@
 
 #include <tufa/embed.h>
 #include <tufa/kernel/engine.h>
+#include <tufa/topology.h>
 #ifdef __CUDACC_RTC__
 #include <tufa/kernel/device.h>
 #else
@@ -52,10 +53,15 @@
     TUFA_INLINE void function(tufa_cell *cell __attribute__((unused)), \
                               const params_type *params __attribute__((unused)))
 
-#define TUFA_ONCE 1
-#define TUFA_HOST 0
+/* Both vocabularies come before any of the user's text, whose macros could otherwise change them. */
+#define TUFA_TYPED(name) name##_narrow
+#include <tufa/kernel/cell.h>
+#undef TUFA_TYPED
 #define TUFA_TYPED(name) name##_wide
 #include <tufa/kernel/cell.h>
+
+#define TUFA_ONCE 1
+#define TUFA_HOST 0
 #include TUFA_SOURCE_FILE_
 
 #undef TUFA_ONCE
@@ -64,6 +70,5 @@
 #define TUFA_ONCE 0
 #define TUFA_HOST TUFA_COMPILING_FOR_HOST_
 #define TUFA_TYPED(name) name##_narrow
-#include <tufa/kernel/cell.h>
 
 #endif

@@ -64,9 +64,9 @@ typedef struct {
 /* The default options: along x. */
 tufa_tortuosity_options tufa_tortuosity_defaults(void);
 
-/* Solves along one axis of a 1D, 2D or 3D volume from any context, whose voxel gives the cells' shape.
- * Returns TUFA_OK if it converged or is blocked. After TUFA_NOT_CONVERGED and TUFA_DIVERGED the result is
- * filled in too. */
+/* Solves along one axis of component 0 of a 1D, 2D or 3D volume from any context, whose voxel gives the
+ * cells' shape. Returns TUFA_OK if it converged or is blocked. After TUFA_NOT_CONVERGED and TUFA_DIVERGED the
+ * result is filled in too. */
 tufa_status tufa_tortuosity_solve(tufa_context *context, const tufa_volume *volume,
                                   const tufa_tortuosity_options *options, tufa_tortuosity_result *result);
 

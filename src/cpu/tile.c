@@ -80,6 +80,7 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
         .params = tile->operands->params,
         .stencil = &problem->stencil,
         .type = problem->type,
+        .requires_outputs = shape->loop == shape->loops->checked,
         .column_end = tile->run.hi[0] - tile->loaded.lo[0],
         .fault = &tile->fault,
     };
@@ -105,7 +106,7 @@ static void step_plane(tf_tile *tile, int step, int32_t z)
         job.span_count = starts[end] - starts[begin];
         if (!job.span_count || tile->shape->loop(&job) || tile->fault.kind)
             continue;
-        /* The fast loop does not say what went wrong, and may have tripped over a missing cell. The sweep
+        /* The fast loop does not say what went wrong, and may have tripped in the halo. The sweep
          * repeats a failed pass a step at a time, and only then is the answer exact. */
         if (tile->pass->steps > 1)
             tile->fault.kind = TUFA_FAULT_OFFSET_;

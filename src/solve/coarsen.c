@@ -88,6 +88,20 @@ static tufa_status sum_edges(tufa_context *context, coarsen_args *args)
     return TF_FOR_EACH(context, join_aggregate, rows, args);
 }
 
+static tufa_status drop_black_children(tufa_context *context, coarsen_args *args)
+{
+    const int64_t rows = tf_level_size(&args->coarse) + 1;
+    int64_t count = 0;
+    TF_TRY(TF_FOR_EACH(context, keep_red_children, rows, args));
+    TF_TRY(context->backend->scan(context, args->counts, rows, &count));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SOLVER, count, sizeof *args->red_children, &args->red_children));
+    const tufa_status status = TF_FOR_EACH(context, keep_red_children, rows, args);
+    tufa_memory_free(context, args->coarse.children);
+    args->coarse.children = args->red_children;
+    TF_TRY(status);
+    return TF_FOR_EACH(context, start_children, rows, args);
+}
+
 tufa_status tf_level_coarsen(tufa_context *context, tf_level *fine, tf_level_geometry *geometry,
                              tf_level *coarse)
 {
@@ -101,9 +115,11 @@ tufa_status tf_level_coarsen(tufa_context *context, tf_level *fine, tf_level_geo
         status = list_children(context, &args);
     if (status == TUFA_OK)
         status = sum_edges(context, &args);
+    tufa_memory_free(context, args.links);
+    if (status == TUFA_OK && fine->bipartite)
+        status = drop_black_children(context, &args);
     *fine = args.fine;
     *coarse = args.coarse;
-    tufa_memory_free(context, args.links);
     tufa_memory_free(context, args.counts);
     tufa_memory_free(context, args.cursors);
     return status;

@@ -20,6 +20,7 @@ typedef struct {
     int32_t *links;   /* the sets, and then each node's parent */
     int64_t *counts;
     uint32_t *cursors;
+    int32_t *red_children;
 } coarsen_args;
 
 /* An edge is weak for a node if it is this much lighter than the node's heaviest. */
@@ -241,4 +242,19 @@ TF_ELEMENT(join_aggregate, coarsen_args)
     }
     if (!writes)
         args->counts[i] = edge;
+}
+
+/* Counts an aggregate's red children, which come first, and copies them too once they have their place. */
+TF_ELEMENT(keep_red_children, coarsen_args)
+{
+    const tf_level *coarse = &args->coarse;
+    const int64_t parent = TF_GHOSTS + i;
+    const uint32_t first = coarse->child_rows[parent],
+                   end = parent < coarse->end ? coarse->child_rows[parent + 1] : first;
+    uint32_t count = 0;
+    for (; first + count < end && coarse->children[first + count] < args->fine.black; count++)
+        if (args->red_children)
+            args->red_children[args->counts[i] + count] = coarse->children[first + count];
+    if (!args->red_children)
+        args->counts[i] = count;
 }

@@ -34,7 +34,8 @@ typedef struct {
     const tf_tables *tables;
     const uint8_t *labels;
     tf_values k, c;
-    bool k_varies, has_regions, has_inflow;
+    bool k_varies, has_regions;
+    double largest_flux;
     double axis_weights[3], spacing[3];
     double scale;   /* what the equation was multiplied by */
     int32_t *nodes; /* each slot's node, its code if it lies in a region, or TF_NO_NODE */

@@ -84,6 +84,9 @@ static tufa_status balance(tufa_diffusion *diffusion, double *sources)
     args = (part_sum_args){.values = sources, .sizes = floating->sizes, .means = work_of(floating, 0)};
     TF_TRY(average(diffusion, &args));
 
+    /* Rounding remains where f cancels an inflow within a cell, or is tiny beside other parts'. */
+    const tf_medium *medium = &diffusion->medium;
+    args.negligible = 1e-4 * medium->largest_flux * medium->scale / medium->spacing[0] + 1e-12 * args.largest;
     double worst = 0;
     args.magnitudes = args.partials = work_of(floating, 1);
     TF_TRY(TF_FOR_EACH(context, rate_imbalance, floating->count, &args));

@@ -50,6 +50,7 @@ typedef struct {
     const double *sizes;
     double *means;
     const double *magnitudes;
+    double negligible;
 } part_sum_args;
 
 TF_ELEMENT(find_largest, part_sum_args)
@@ -95,10 +96,9 @@ TF_ELEMENT(finish_mean, part_sum_args)
     args->means[i] = args->sizes ? sum / args->sizes[i] : sum;
 }
 
-/* Of sources that are mere rounding beside the largest, any remainder is forgiven. */
 TF_ELEMENT(rate_imbalance, part_sum_args)
 {
-    args->partials[i] = fabs(args->means[i]) / (args->magnitudes[i] + 1e-12 * args->largest);
+    args->partials[i] = fabs(args->means[i]) / (args->magnitudes[i] + args->negligible);
 }
 
 typedef struct {

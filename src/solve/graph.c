@@ -1,5 +1,28 @@
 /* Builds the first level from the medium: count, scan and write the nodes, and then the edges. */
+#include "core/reduce.h"
 #include "solve/graph_elements.h"
+
+/* Beyond this, rounding in the good conductors hides the error in the poor ones. */
+static const double most_contrast = 1.0001e12;
+
+static tufa_status check_contrast(tufa_context *context, graph_args *args)
+{
+    const int64_t words = (int64_t)args->medium.topology.block_count * TUFA_BLOCK_WORDS;
+    double least = 0, most = 0;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, words, 2 * sizeof *args->k_range, &args->k_range));
+    tufa_status status = TF_FOR_EACH(context, bound_k, words, args);
+    if (status == TUFA_OK)
+        status = tf_reduce(context, TUFA_MIN, args->k_range, words, &least);
+    if (status == TUFA_OK)
+        status = tf_reduce(context, TUFA_MAX, args->k_range + words, words, &most);
+    tufa_memory_free(context, args->k_range);
+    if (status == TUFA_OK && most > most_contrast * least)
+        return TF_FAIL(
+            context, TUFA_INVALID,
+            "the diffusivities differ by a factor of %.3g, and the limit is 1e12: set the smallest to 0",
+            most / least);
+    return status;
+}
 
 static tufa_status number(tufa_diffusion *diffusion, graph_args *args)
 {
@@ -38,7 +61,7 @@ static tufa_status link(tufa_context *context, graph_args *args)
         TF_TRY(tf_allocate(context, owner, edges, sizeof *level->weights, &level->weights));
     if (args->medium.c.data)
         TF_TRY(tf_level_allocate(context, owner, level->end, sizeof *level->sinks, &level->sinks));
-    if (args->medium.has_inflow)
+    if (args->medium.largest_flux > 0)
         TF_TRY(tf_level_allocate(context, owner, level->end, sizeof *args->inflow, &args->inflow));
     return TF_FOR_EACH(context, link_nodes, words, args);
 }
@@ -53,6 +76,8 @@ tufa_status tf_diffusion_build_graph(tufa_diffusion *diffusion, tf_level_geometr
         args.level.axis_weights[axis] = args.medium.axis_weights[axis];
         args.level.bipartite &= !topology->periodic[axis] || extent == 1 || extent % 2 == 0;
     }
+    if (args.medium.k_varies)
+        TF_TRY(check_contrast(diffusion->context, &args));
     tufa_status status = number(diffusion, &args);
     if (status == TUFA_OK)
         status = link(diffusion->context, &args);

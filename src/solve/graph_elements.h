@@ -9,6 +9,7 @@ typedef struct {
     uint32_t black_edge;
     uint32_t *cells;
     double *inflow;
+    double *k_range; /* each word's least k above 0, and then each one's greatest */
 
     const double *x;
     tf_values flux;
@@ -133,6 +134,19 @@ TF_INLINE bool next_cell(const tufa_topology *topology, word_walk *walk, face_ce
     for (int i = 0; i < 2 * (dims - 1); i++)
         cell->around[2 + i] = slot_in(walk->beside[i], walk->bits[i] + x);
     return true;
+}
+
+TF_ELEMENT(bound_k, graph_args)
+{
+    const tufa_topology *topology = &args->medium.topology;
+    double least = INFINITY, most = 0;
+    for (uint64_t rest = tf_own_mask(topology, i); rest; rest &= rest - 1) {
+        const double k = k_at(&args->medium, tufa_word_slot(topology->words[i], tf_lowest_bit(rest)));
+        least = k > 0 ? TF_MIN(least, k) : least;
+        most = TF_MAX(most, k);
+    }
+    args->k_range[i] = least;
+    args->k_range[(int64_t)topology->block_count * TUFA_BLOCK_WORDS + i] = most;
 }
 
 /* Counts a word's nodes, and numbers them too once the level's size is known. */

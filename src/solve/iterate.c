@@ -130,9 +130,12 @@ tufa_status tf_diffusion_iterate(tufa_diffusion *diffusion, const double *source
 {
     tufa_context *context = diffusion->context;
     iteration state = {.diffusion = diffusion, .scale = 1};
+    *progress = (tf_progress){.error = NAN, .energy = NAN};
+    if (!diffusion->direction)
+        TF_TRY(tf_level_allocate(context, TUFA_OWNER_SOLVER, diffusion->multigrid.levels[0].end,
+                                 sizeof *diffusion->direction, &diffusion->direction));
     state.args = (iterate_args){diffusion->multigrid.levels[0], sources, diffusion->x,
                                 diffusion->direction,           0,       {NULL}};
-    *progress = (tf_progress){.error = NAN, .energy = NAN};
     for (double previous = INFINITY;; progress->iterations++) {
         TF_TRY(assess(&state, goal, progress));
         if (progress->iterations)

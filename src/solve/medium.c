@@ -60,7 +60,8 @@ static void tabulate_boundaries(const tufa_diffusion_options *options, tf_tables
         const tufa_boundary *boundary = &options->boundaries[i];
         tables->conditions[tf_place_code(boundary)] = boundary->condition;
         tables->values[tf_place_code(boundary)] = boundary->condition == TUFA_ZERO_FLUX ? 0 : boundary->value;
-        medium->has_inflow |= boundary->condition == TUFA_FIXED_FLUX;
+        if (boundary->condition == TUFA_FIXED_FLUX)
+            medium->largest_flux = TF_MAX(medium->largest_flux, fabs(boundary->value));
         if (boundary->place == TUFA_AT_REGION)
             tables->is_region[boundary->label] = medium->has_regions = true;
     }
@@ -143,8 +144,7 @@ static tufa_status allocate_vectors(tufa_diffusion *diffusion, const tf_tables *
     tufa_context *context = diffusion->context;
     const tf_level *level = diffusion->multigrid.levels;
     TF_TRY(tf_level_allocate(context, TUFA_OWNER_SOLVER, level->end, sizeof *diffusion->x, &diffusion->x));
-    TF_TRY(tf_level_allocate(context, TUFA_OWNER_SOLVER, level->end, sizeof *diffusion->direction,
-                             &diffusion->direction));
+
     TF_TRY(tf_allocate(context, TUFA_OWNER_SOLVER, tf_chunk_count(tf_level_size(level)),
                        TF_MOST_SUMS * sizeof *diffusion->partials, &diffusion->partials));
     TF_TRY(tufa_memory_copy(context, diffusion->x, tables->values, sizeof tables->values));

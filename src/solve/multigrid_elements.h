@@ -34,8 +34,6 @@ TF_ELEMENT(restrict_residual, transfer_level_args)
     double sum = 0;
     for (uint32_t child = coarse->child_rows[parent]; child < coarse->child_rows[parent + 1]; child++) {
         const int32_t node = coarse->children[child];
-        if (node >= tf_level_restricted(fine))
-            break;
         const double own = fine->y[node];
         sum += fine->b[node] - tf_node_leak(fine, node) * own;
         TF_FOR_EDGES (edge, fine, node)

@@ -12,7 +12,7 @@
 static const double field_tolerance = 1e-10;
 /* About what a solve takes for each cell. Asking for it at once is quicker than piece by piece, and wastes
  * less. */
-static const double bytes_a_cell = 68;
+static const double bytes_a_cell = 67;
 
 typedef struct {
     tufa_context *context;
@@ -58,8 +58,8 @@ static tufa_status check_input(sample *s)
 {
     static const tufa_phase true_cells = {{1, 1}, 1};
     tufa_tortuosity_options *options = &s->options;
-    if (!s->volume || s->volume->array.components != 1)
-        return TF_FAIL(s->context, TUFA_INVALID, "tortuosity needs a volume of one component");
+    if (!s->volume)
+        return TF_FAIL(s->context, TUFA_INVALID, "the volume is NULL");
     if (options->axis < 0 || options->axis >= s->volume->dims ||
         (unsigned)options->convention > TUFA_CONVENTION_CENTRE)
         return TF_FAIL(s->context, TUFA_INVALID,
@@ -194,6 +194,12 @@ static tufa_status keep_fields(const sample *s, tufa_tortuosity_result *result)
     return tf_diffusion_write_flux(s->diffusion, 1 / s->length, result->flux);
 }
 
+/* Conductances that vary are held in float. */
+static double rounding_of(const sample *s)
+{
+    return s->diffusion->medium.k_varies ? FLT_EPSILON : 64 * DBL_EPSILON;
+}
+
 static void conclude(const sample *s, const tf_progress *progress, tufa_tortuosity_result *result)
 {
     const tf_medium *medium = &s->diffusion->medium;
@@ -206,8 +212,7 @@ static void conclude(const sample *s, const tf_progress *progress, tufa_tortuosi
         progress->energy * (spacing * spacing / medium->scale) / (area * s->length);
     result->formation_factor = 1 / result->relative_diffusivity;
     result->tortuosity = phases / result->relative_diffusivity;
-    /* Conductances that vary are rounded to float. */
-    result->error_estimate = progress->error + (medium->k_varies ? FLT_EPSILON : 64 * DBL_EPSILON);
+    result->error_estimate = progress->error + rounding_of(s);
 }
 
 static tufa_status solve(sample *s, tufa_tortuosity_result *result)
@@ -219,7 +224,13 @@ static tufa_status solve(sample *s, tufa_tortuosity_result *result)
     TF_TRY(TF_FOR_EACH(s->context, guess_word, (int64_t)s->grid->topology.block_count * TUFA_BLOCK_WORDS,
                        &guess));
     TF_TRY(tf_multigrid_shift(&s->diffusion->multigrid, 0));
+    if (!s->options.keep_fields) {
+        /* Nothing goes back to the grid, so the iteration may have this memory. */
+        tufa_memory_free(s->context, s->diffusion->medium.nodes);
+        s->diffusion->medium.nodes = NULL;
+    }
 
+    s->goal.tolerance = TF_MAX(s->goal.tolerance - rounding_of(s), s->goal.tolerance / 16);
     tf_progress progress;
     const tufa_status status = tf_diffusion_iterate(s->diffusion, NULL, &s->goal, &progress);
     result->iterations = progress.iterations;

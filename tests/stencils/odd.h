@@ -34,7 +34,11 @@ extern const tufa_stencil tuned;
 /* Each uint8 becomes 1 more than the one below it along z, and their total is reduced. */
 extern const tufa_stencil climb;
 
+/* Written as people do. The first takes the integer mean of a cell's neighbours along x and y, of which it
+ * must have one. The second takes the value from upwind, and writes only where that is larger. */
+extern const tufa_stencil integer_mean, sometimes_writes;
+
 /* These run on the CPU, but the GPU compiler must refuse them. The first writes its own line number. */
-extern const tufa_stencil not_for_the_gpu, with_unembedded_header, with_unembedded_macro;
+extern const tufa_stencil not_for_the_gpu, with_unembedded_header, with_unembedded_macro, with_a_variable;
 
 #endif

@@ -106,6 +106,15 @@ Test(toolkit, an_error_names_the_users_file_and_line)
     tufa_context_destroy(context);
 }
 
+Test(toolkit, a_variable_at_file_scope_is_refused_and_everyday_macros_are_not)
+{
+    tufa_context *context = compiling_context();
+    ASSERT_FAILS(context, compile_in_1d(context, &with_a_variable), TUFA_BAD_STENCIL,
+                 "variable.c(7) declares a variable");
+    ASSERT_OK(context, tufa_stencil_compile(context, &integer_mean, TUFA_U8, 1, 90));
+    tufa_context_destroy(context);
+}
+
 Test(toolkit, what_was_not_embedded_is_refused_by_name)
 {
     tufa_context *context = compiling_context();

@@ -43,7 +43,7 @@
 /* Whether the cell (dx, dy, dz) away is active, and in no region that has a boundary condition. */
 TUFA_INLINE bool tufa_has_neighbor(tufa_cell *cell, int dx, int dy, int dz)
 {
-    return tufa_check_offset_(&cell->state, dx, dy, dz) && !tufa_missing_at_(cell, dx, dy, dz);
+    return tufa_check_offset_(&cell->state, dx, dy, dz) && !tufa_lacks_(cell, dx, dy, dz);
 }
 
 /* Component f of the cell. */

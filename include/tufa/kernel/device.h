@@ -11,6 +11,7 @@
 #define tufa_missing_reads_own_(cell) (cell)->missing_reads_own
 #define tufa_coordinate_(cell, axis) (cell)->coordinate(axis)
 #define tufa_missing_at_(cell, ...) (cell)->missing_at(__VA_ARGS__)
+#define tufa_lacks_ tufa_missing_at_
 #define tufa_code_at_(cell, ...) (cell)->code_at(__VA_ARGS__)
 #define tufa_value_at_(cell, ...) (cell)->value_at(__VA_ARGS__)
 #define tufa_coefficient_at_(cell, ...) (cell)->coefficient_at(__VA_ARGS__)

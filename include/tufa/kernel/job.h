@@ -35,6 +35,7 @@ typedef struct {
     /* For the checking mode. */
     const tufa_stencil *stencil;
     tufa_type type;
+    bool requires_outputs;
     int column_end; /* columns from here on are image cells */
     tufa_fault_ *fault;
 } tufa_job_;

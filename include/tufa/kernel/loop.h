@@ -4,13 +4,20 @@
 #define TUFA_KERNEL_LOOP_NAMES
 #define tufa_cell TUFA_TYPED(tufa_cell)
 #define tufa_lane_at_ TUFA_TYPED(tufa_lane_at)
+#define tufa_borrow_ TUFA_TYPED(tufa_borrow)
 #define tufa_read_ TUFA_TYPED(tufa_read)
 
-#define tufa_first_lane_at_(cell, ...) tufa_lane_at_(cell, (cell)->job->values, __VA_ARGS__, 0)
+#define tufa_first_lane_at_(cell, ...)                                          \
+    (TUFA_IS_INTEGER_ ? tufa_borrow_(cell, (cell)->job->values, __VA_ARGS__, 0) \
+                      : tufa_lane_at_(cell, (cell)->job->values, __VA_ARGS__, 0))
+#define tufa_is_missing_(cell) \
+    tufa_is_marker_(tufa_lane_at_(cell, (cell)->job->values, 0, 0, 0, 0), (cell)->state.edges)
 #define tufa_missing_reads_own_(cell) false
 #define tufa_coordinate_(cell, axis) (cell)->state.position[axis]
 #define tufa_missing_at_(cell, ...) \
     tufa_is_marker_(tufa_first_lane_at_(cell, __VA_ARGS__), (cell)->state.edges)
+#define tufa_lacks_(cell, ...) \
+    tufa_is_marker_(tufa_borrow_(cell, (cell)->job->values, __VA_ARGS__, 0), (cell)->state.edges)
 #define tufa_code_at_(cell, ...) tufa_code_of_(tufa_first_lane_at_(cell, __VA_ARGS__), (cell)->state.edges)
 #define tufa_value_at_(cell, ...) tufa_read_(cell, (cell)->job->values, __VA_ARGS__)
 #define tufa_coefficient_at_(cell, ...) tufa_read_(cell, (cell)->job->coefficients, __VA_ARGS__)
@@ -29,17 +36,25 @@ TUFA_INLINE tufa_lane_ tufa_lane_at_(const tufa_cell *cell, const void *const *p
     return plane[cell->at + dx + dy * cell->job->row_stride + f * cell->job->component_stride];
 }
 
-/* A vector holds missing cells too. They borrow a present cell's values, so that the callback may divide by
- * them or index a table with them. */
+/* A vector holds missing cells too. They borrow a present cell's values, and its pattern of neighbours, so
+ * that the callback may divide by them or index a table with them. */
+TUFA_INLINE tufa_lane_ tufa_borrow_(const tufa_cell *cell, const void *const *planes, int dx, int dy, int dz,
+                                    int f)
+{
+    const tufa_lane_ *plane = (const tufa_lane_ *)planes[TUFA_MAX_RADIUS + dz];
+    const tufa_lane_ borrowed =
+        plane[cell->stand_in + dx + dy * cell->job->row_stride + f * cell->job->component_stride];
+    return tufa_choose_lane_(tufa_is_missing_(cell), borrowed, tufa_lane_at_(cell, planes, dx, dy, dz, f));
+}
+
+/* Integers can trap on their neighbours' values too. */
 TUFA_INLINE tufa_value tufa_read_(const tufa_cell *cell, const void *const *planes, int dx, int dy, int dz,
                                   int f)
 {
-    const tufa_lane_ lane = tufa_lane_at_(cell, planes, dx, dy, dz, f);
-    if (cell->state.edges == TUFA_EDGES_NONE_ || dx != 0 || dy != 0 || dz != 0)
-        return tufa_value_of_(lane);
-    const tufa_lane_ *plane = (const tufa_lane_ *)planes[TUFA_MAX_RADIUS];
-    const tufa_lane_ borrowed = plane[cell->stand_in + f * cell->job->component_stride];
-    return tufa_value_of_(tufa_choose_lane_(tufa_missing_at_(cell, 0, 0, 0), borrowed, lane));
+    const bool borrows =
+        cell->state.edges != TUFA_EDGES_NONE_ && (TUFA_IS_INTEGER_ || (dx == 0 && dy == 0 && dz == 0));
+    return tufa_value_of_(borrows ? tufa_borrow_(cell, planes, dx, dy, dz, f)
+                                  : tufa_lane_at_(cell, planes, dx, dy, dz, f));
 }
 
 /* The rules that a loop reads. The plain ones go in a local copy, which can stay in registers. */
@@ -81,7 +96,7 @@ TUFA_INLINE void TUFA_TYPED(tufa_enter)(tufa_cell *cell, const tufa_job_ *job, c
 TUFA_INLINE unsigned TUFA_TYPED(tufa_leave)(const tufa_cell *cell, bool report)
 {
     const tufa_job_ *job = cell->job;
-    const bool missing = tufa_missing_at_(cell, 0, 0, 0);
+    const bool missing = tufa_is_missing_(cell);
     const int components = cell->state.components, reductions = report ? cell->state.reduction_count : 0;
     TUFA_UNROLL_
     for (int f = 0; f < components; f++)
@@ -90,7 +105,7 @@ TUFA_INLINE unsigned TUFA_TYPED(tufa_leave)(const tufa_cell *cell, bool report)
     TUFA_UNROLL_
     for (int i = 0; i < reductions; i++)
         job->terms[cell->at + i * job->component_stride] = cell->state.terms[i];
-    return cell->state.fault.kind;
+    return (unsigned)tufa_choose_lane_(missing, TUFA_FAULT_NONE_, cell->state.fault.kind);
 }
 
 /* The checking form of the loop, which stops at the first fault and describes it. */
@@ -103,10 +118,10 @@ TUFA_TYPED(tufa_check_job)(const tufa_job_ *job, void (*callback)(tufa_cell *, c
             tufa_cell cell = {.job = job};
             tufa_state_ *state = &cell.state;
             TUFA_TYPED(tufa_enter)(&cell, job, &job->stencil->spec, TUFA_EDGES_ANY_, job->rules, *span, i);
-            if (tufa_missing_at_(&cell, 0, 0, 0))
+            if (tufa_is_missing_(&cell))
                 continue;
             callback(&cell, job->params);
-            for (int f = 0; !state->fault.kind && f < state->components; f++)
+            for (int f = 0; job->requires_outputs && !state->fault.kind && f < state->components; f++)
                 if (!(state->written >> f & 1))
                     state->fault = (tufa_fault_){.kind = TUFA_FAULT_UNWRITTEN_, .index = f};
             if (TUFA_TYPED(tufa_leave)(&cell, job->terms)) {

@@ -1,5 +1,6 @@
-/* A macro that is missing from an expression stops the GPU compiler, but one that is missing from an #if
- * silently selects other code. So each macro that a stencil's text tests must be accounted for. */
+/* Keeps the CPU and the GPU from seeing different code. A macro that is missing from an expression stops the
+ * GPU compiler, but one that is missing from an #if silently selects other code, and a variable at file scope
+ * silently keeps its first value there. */
 #include <ctype.h>
 
 #include "sources.h"
@@ -13,7 +14,7 @@ typedef struct {
     size_t length;
 } word;
 
-/* Walks a file's directives, leaving out those under #if TUFA_HOST. */
+/* Walks a file's lines, leaving out those under #if TUFA_HOST. */
 typedef struct {
     const char *at;
     word keyword;
@@ -88,41 +89,47 @@ static void track_nesting(scanner *s)
         s->depth--;
     if (!starts_with(s->keyword, "if"))
         return;
-    s->conditions[s->depth++ % MOST_NESTING] = s->arguments;
+    s->conditions[s->depth++ % MOST_NESTING] = s->keyword.start;
     const char *line = s->arguments;
     if (!s->host_depth && is(s->keyword, "if") && is(next_token(&line), "TUFA_HOST") &&
         !mentions(line, (word){"|", 1}))
         s->host_depth = s->depth;
 }
 
-static bool next_directive(scanner *s)
+/* Moves to the next line outside host code. A line of code has no keyword, and is all arguments. */
+static bool next_line(scanner *s)
 {
     while (*s->at) {
+        const char *start = s->at;
         const bool is_directive = is(next_token(&s->at), "#");
-        s->keyword = next_token(&s->at);
-        s->arguments = s->at;
+        s->keyword = is_directive ? next_token(&s->at) : (word){start, 0};
+        s->arguments = is_directive ? s->at : start;
         while (next_token(&s->at).length)
             continue;
         s->at += *s->at == '\n';
-        if (is_directive)
-            track_nesting(s);
-        if (is_directive && !s->host_depth)
+        track_nesting(s);
+        if (!s->host_depth)
             return true;
     }
     return false;
 }
 
-/* Whether a file defines the macro whatever -D says: not as a default, unless as an include guard. */
+/* Whether a file defines the macro whatever -D says: under no condition but an include guard or TUFA_ONCE. */
 static bool settles(const char *text, word name)
 {
-    for (scanner s = {.at = text}; next_directive(&s);) {
+    for (scanner s = {.at = text}; next_line(&s);) {
         const char *line = s.arguments;
         if (!is(s.keyword, "define") || !equals(next_token(&line), name))
             continue;
-        bool is_default = false;
-        for (int level = 0; level < TF_MIN(s.depth, MOST_NESTING); level++)
-            is_default |= mentions(s.conditions[level], name);
-        if (!is_default || !next_token(&line).length)
+        const bool has_value = next_token(&line).length;
+        bool is_certain = true;
+        for (int level = 0; level < TF_MIN(s.depth, MOST_NESTING); level++) {
+            const char *condition = s.conditions[level];
+            const bool is_guard = level == 0 && is(next_token(&condition), "ifndef") &&
+                                  !(has_value && mentions(condition, name));
+            is_certain &= is_guard || mentions(s.conditions[level], (word){"TUFA_ONCE", strlen("TUFA_ONCE")});
+        }
+        if (is_certain)
             return true;
     }
     return false;
@@ -147,9 +154,9 @@ static int line_number(const char *text, const char *at)
     return number;
 }
 
-static tufa_status check_file(tufa_context *context, const char *sources, tf_source file)
+static tufa_status check_conditions(tufa_context *context, const char *sources, tf_source file)
 {
-    for (scanner s = {.at = file.text}; next_directive(&s);) {
+    for (scanner s = {.at = file.text}; next_line(&s);) {
         const char *line = s.arguments;
         if (!starts_with(s.keyword, "if") && !starts_with(s.keyword, "elif"))
             continue;
@@ -167,10 +174,65 @@ static tufa_status check_file(tufa_context *context, const char *sources, tf_sou
     return TUFA_OK;
 }
 
-tufa_status tf_check_conditionals(tufa_context *context, const tufa_stencil *stencil)
+/* What has been seen of a declaration at file scope. */
+typedef struct {
+    int depth;
+    bool is_static, is_constant;
+} declaration;
+
+/* Whether the token shows that a variable is being declared. */
+static bool declares_variable(declaration *d, word token)
 {
-    TF_FOR_SOURCES (source, stencil->code->sources)
-        if (*source.name != '#')
-            TF_TRY(check_file(context, stencil->code->sources, source));
+    const bool opens = is(token, "(") || is(token, "{"), closes = is(token, ")") || is(token, "}");
+    d->depth += opens - closes;
+    if (d->depth > 0)
+        d->is_static = false;
+    if (d->depth > 0 || is(token, ")"))
+        return false;
+    d->is_static |= is(token, "static");
+    d->is_constant |= is(token, "const");
+    const bool found = !d->is_constant && (is(token, "=") || (is(token, ";") && d->is_static));
+    if (is(token, ";") || is(token, "}"))
+        *d = (declaration){.depth = 0};
+    return found;
+}
+
+static tufa_status check_variables(tufa_context *context, tf_source file)
+{
+    declaration d = {.depth = 0};
+    for (scanner s = {.at = file.text}; next_line(&s);) {
+        const char *line = s.arguments;
+        for (word token = next_token(&line); token.length && !s.keyword.length; token = next_token(&line))
+            if (declares_variable(&d, token))
+                return TF_FAIL(context, TUFA_BAD_STENCIL,
+                               "%s(%d) declares a variable, whose changes the GPU would not see: make it "
+                               "const, pass it as a "
+                               "parameter, or move it under #if TUFA_HOST",
+                               file.name, line_number(file.text, token.start));
+    }
     return TUFA_OK;
+}
+
+tufa_status tf_check_sources(tufa_context *context, const tufa_stencil *stencil)
+{
+    TF_FOR_SOURCES (source, stencil->code->sources) {
+        if (*source.name == '#')
+            continue;
+        TF_TRY(check_conditions(context, stencil->code->sources, source));
+        TF_TRY(check_variables(context, source));
+    }
+    return TUFA_OK;
+}
+
+void tf_undefine_macros(FILE *text, const tufa_stencil *stencil)
+{
+    TF_FOR_SOURCES (source, stencil->code->sources) {
+        if (*source.name == '#')
+            (void)fprintf(text, "#undef %s\n", source.name + 1);
+        for (scanner s = {.at = source.text}; next_line(&s);) {
+            const word name = next_token(&s.arguments);
+            if (is(s.keyword, "define") && !starts_with(name, "TUFA_"))
+                (void)fprintf(text, "#undef %.*s\n", (int)name.length, name.start);
+        }
+    }
 }
