@@ -6,7 +6,7 @@
 #include "batch.h"
 
 enum {
-    UPDATES_A_CELL = 250,
+    UPDATES_A_CELL = 1500,
 };
 
 typedef struct {

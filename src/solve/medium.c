@@ -158,11 +158,12 @@ static tufa_status set_up(tufa_diffusion *diffusion, const tufa_diffusion_option
     TF_TRY(describe_medium(diffusion, options, &tables));
     tufa_status status = tf_diffusion_build_graph(diffusion, &geometry);
     if (status == TUFA_OK)
+        status = allocate_vectors(diffusion, &tables);
+    if (status == TUFA_OK)
         status = tf_multigrid_build(&diffusion->multigrid, &geometry);
     tufa_memory_free(diffusion->context, geometry.cells);
     diffusion->medium.c.data = NULL;
-    TF_TRY(status);
-    return allocate_vectors(diffusion, &tables);
+    return status;
 }
 
 tufa_status tufa_diffusion_create(tufa_grid *grid, const tufa_diffusion_options *options,

@@ -27,18 +27,29 @@ typedef struct {
     float boost;
 } transfer_level_args;
 
+TF_INLINE double residual_at(const tf_level *level, int64_t node)
+{
+    const double own = level->y[node];
+    double residual = level->b[node] - tf_node_leak(level, node) * own;
+    TF_FOR_EDGES (edge, level, node)
+        residual += tf_edge_weight(level, edge) * (level->y[tf_edge_target(level, edge)] - own);
+    return residual;
+}
+
+/* Where z is free, it takes the residuals first, so that no element walks the edges of a whole aggregate. */
+TF_ELEMENT(store_residual, transfer_level_args)
+{
+    args->fine.z[TF_GHOSTS + i] = (float)residual_at(&args->fine, TF_GHOSTS + i);
+}
+
 TF_ELEMENT(restrict_residual, transfer_level_args)
 {
     const tf_level *fine = &args->fine, *coarse = &args->coarse;
     const int64_t parent = TF_GHOSTS + i;
     double sum = 0;
-    for (uint32_t child = coarse->child_rows[parent]; child < coarse->child_rows[parent + 1]; child++) {
-        const int32_t node = coarse->children[child];
-        const double own = fine->y[node];
-        sum += fine->b[node] - tf_node_leak(fine, node) * own;
-        TF_FOR_EDGES (edge, fine, node)
-            sum += tf_edge_weight(fine, edge) * (fine->y[tf_edge_target(fine, edge)] - own);
-    }
+    for (uint32_t child = coarse->child_rows[parent]; child < coarse->child_rows[parent + 1]; child++)
+        sum +=
+            fine->bipartite ? residual_at(fine, coarse->children[child]) : fine->z[coarse->children[child]];
     coarse->b[parent] = (float)sum;
     coarse->z[parent] = 0;
 }

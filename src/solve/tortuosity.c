@@ -12,7 +12,7 @@
 static const double field_tolerance = 1e-10;
 /* About what a solve takes for each cell. Asking for it at once is quicker than piece by piece, and wastes
  * less. */
-static const double bytes_a_cell = 67;
+static const double bytes_a_cell = 68;
 
 typedef struct {
     tufa_context *context;
@@ -127,7 +127,7 @@ static tufa_status tally(const sample *s, int64_t counts[256])
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, 1, bytes, &args.counts));
     tufa_status status = context->backend->fill(context, args.counts, 0, bytes);
     if (status == TUFA_OK)
-        status = TF_FOR_EACH(context, tally_labels, tf_divide_up(args.topology.block_count, 16), &args);
+        status = TF_FOR_EACH(context, tally_labels, tf_divide_up(args.topology.block_count, 4), &args);
     if (status == TUFA_OK)
         status = tufa_memory_copy(context, counts, args.counts, bytes);
     tufa_memory_free(context, args.counts);

@@ -54,13 +54,13 @@ typedef struct {
     int64_t *counts; /* by label */
 } tally_args;
 
-/* Takes 16 blocks. */
+/* Takes 4 blocks. */
 TF_ELEMENT(tally_labels, tally_args)
 {
     const tufa_topology *topology = &args->topology;
     const int64_t words = (int64_t)topology->block_count * TUFA_BLOCK_WORDS;
     uint16_t counts[256] = {0};
-    for (int64_t word = i * 16 * TUFA_BLOCK_WORDS, end = TF_MIN(word + (int64_t)16 * TUFA_BLOCK_WORDS, words);
+    for (int64_t word = i * 4 * TUFA_BLOCK_WORDS, end = TF_MIN(word + (int64_t)4 * TUFA_BLOCK_WORDS, words);
          word < end; word++)
         for (uint64_t rest = tf_own_mask(topology, word); rest; rest &= rest - 1)
             counts[args->labels[tufa_word_slot(topology->words[word], tf_lowest_bit(rest))]]++;
