@@ -84,15 +84,16 @@ static tf_segment *add_slab(tufa_context *context, tf_pool *pool, size_t needed)
 }
 
 /* If the record for the rest cannot be had, the segment simply stays larger. */
-static void split(tf_segment *segment, size_t bytes)
+static bool split(tf_segment *segment, size_t bytes)
 {
     tf_segment *rest = segment->bytes > bytes ? malloc(sizeof *rest) : NULL;
     if (!rest)
-        return;
+        return false;
     *rest =
         (tf_segment){.next = segment->next, .start = segment->start + bytes, .bytes = segment->bytes - bytes};
     segment->next = rest;
     segment->bytes = bytes;
+    return true;
 }
 
 static void absorb_next(tf_segment *segment)
@@ -117,7 +118,12 @@ static tf_segment *take(tufa_context *context, tf_pool *pool, tufa_owner owner, 
         segment = add_slab(context, pool, bytes);
     if (!segment)
         return NULL;
-    split(segment, bytes);
+    /* Scratch comes from the far end, so that it leaves no holes among the arrays that stay. */
+    const size_t spare = segment->bytes - bytes;
+    if (owner == TUFA_OWNER_SCRATCH && spare > 0)
+        segment = split(segment, spare) ? segment->next : segment;
+    else
+        split(segment, bytes);
     segment->used = true;
     segment->owner = owner;
     add_usage(&pool->report.total, segment->bytes);

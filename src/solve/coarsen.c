@@ -66,7 +66,8 @@ static tufa_status list_children(tufa_context *context, coarsen_args *args)
 
     TF_TRY(tf_level_allocate(context, TUFA_OWNER_SOLVER, coarse->end + 1, sizeof *coarse->child_rows,
                              &coarse->child_rows));
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SOLVER, children, sizeof *coarse->children, &coarse->children));
+    TF_TRY(tf_allocate(context, fine->bipartite ? TUFA_OWNER_SCRATCH : TUFA_OWNER_SOLVER, children,
+                       sizeof *coarse->children, &coarse->children));
     TF_TRY(TF_FOR_EACH(context, start_children, rows, args));
     return TF_FOR_EACH(context, list_child, tf_level_size(fine), args);
 }

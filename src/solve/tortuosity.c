@@ -12,7 +12,7 @@
 static const double field_tolerance = 1e-10;
 /* About what a solve takes for each cell. Asking for it at once is quicker than piece by piece, and wastes
  * less. */
-static const double bytes_a_cell = 68;
+static const double bytes_a_cell = 67;
 
 typedef struct {
     tufa_context *context;
