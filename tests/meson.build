@@ -31,6 +31,7 @@ test_sources = files(
   'solve/tortuosity_exact.c',
   'solve/tortuosity_outcomes.c',
   'solve/tortuosity_sample.c',
+  'solve/tortuosity_winding.c',
   'stencils/climb.c',
   'stencils/everyday.c',
   'stencils/mix_integer.c',

@@ -89,9 +89,9 @@ static int obstacle_to_writing(const char *path)
 
 void check_writable(const char *path, const char *extension)
 {
-    static const char *const formats[] = {".csv", ".h5",   ".jpg", ".json", ".mha", ".mhd",
-                                          ".npy", ".npz",  ".pdf", ".png",  ".raw", ".svg",
-                                          ".tif", ".tiff", ".vti", ".vtk",  ".xlsx"};
+    static const char *const formats[] = {".csv", ".h5",   ".jpg", ".json", ".mha",  ".mhd",
+                                          ".npy", ".npz",  ".pdf", ".png",  ".raw",  ".svg",
+                                          ".tif", ".tiff", ".vti", ".vtk",  ".xlsx", ".zip"};
     if (!path)
         return;
     const char *given = strrchr(path, '.');

@@ -1,5 +1,9 @@
 #include "field_files.h"
 
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
 field_options field_defaults(void)
 {
     field_options options = {.slice = tufa_slice_defaults()};
@@ -40,10 +44,27 @@ static void claim_writable(json_t *claimed, const char *path, const char *extens
     check_writable(path, extension);
 }
 
+/* `--save *.npy` without a name would take the first sample for it. Fields are saved as floats, and samples
+ * are not. */
+static void check_is_no_sample(const char *path)
+{
+    struct stat facts;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return;
+    char header[128];
+    const size_t size = fread(header, 1, sizeof header, file);
+    fclose(file);
+    if (memmem(header, size, "NUMPY", 5) && !memmem(header, size, "'<f4'", 5))
+        fail(EXIT_BAD_INPUT,
+             "%s looks like a sample, not a saved field: name another output, or remove it first", path);
+}
+
 void claim_field_files(json_t *claimed, const field_files *files)
 {
     for (int f = 0; f < FIELD_COUNT; f++) {
         claim_writable(claimed, files->arrays[f], ".npy");
+        check_is_no_sample(files->arrays[f]);
         claim_writable(claimed, files->pictures[f].path, ".png");
     }
 }

@@ -67,8 +67,9 @@ void tufa_diffusion_destroy(tufa_diffusion *diffusion);
 tufa_status tufa_diffusion_solve(tufa_diffusion *diffusion, tufa_field *u, const tufa_field *f,
                                  const tufa_solve_options *options, tufa_solve_result *result);
 
-/* Takes u through one time step of any length, which may change from call to call. The rest is as for a
- * solve, but u stays as it was unless the step converges. */
+/* Takes u through one time step, whose length may change from call to call. Where a part touches no fixed
+ * value, it is at most 1e12 spacing^2 / k. The rest is as for a solve, but u stays as it was unless the step
+ * converges. */
 tufa_status tufa_diffusion_step(tufa_diffusion *diffusion, tufa_field *u, const tufa_field *f, double dt,
                                 tufa_time_scheme scheme, const tufa_solve_options *options,
                                 tufa_solve_result *result);

@@ -35,7 +35,7 @@ typedef struct {
     bool periodic[3];   /* which sides wrap; the entry for `axis` is ignored. Others let nothing through */
     double tolerance;   /* for the tortuosity's relative error; by default 1e-4 */
     int max_iterations; /* by default 200 */
-    bool keep_fields;   /* also converges further, so that the fields are as accurate as the tortuosity */
+    bool keep_fields;   /* also converges further, within max_iterations, for the sake of the fields */
 } tufa_tortuosity_options;
 
 typedef enum {

@@ -186,7 +186,9 @@ tufa_status tf_allocate(tufa_context *context, tufa_owner owner, int64_t count, 
 void tf_pool_reserve(tufa_context *context, size_t bytes)
 {
     tf_pool *pool = &context->pools[context->backend->space];
-    if (pool->separate || bytes < SMALLEST_SLAB || best_fit(pool, bytes))
+    /* What an earlier job of this size left behind serves, even if a little of it has been taken since. */
+    const size_t unused = pool->report.reserved - pool->report.total.in_use;
+    if (pool->separate || bytes < SMALLEST_SLAB || unused >= bytes - bytes / 8)
         return;
     release_empty_slabs(context, pool);
     (void)add_slab(context, pool, (size_t)tf_divide_up((int64_t)bytes, ALIGNMENT) * ALIGNMENT);

@@ -26,23 +26,41 @@ static void choose_axes(tf_level_geometry *geometry, coarsen_args *args)
         args->coarse.axis_weights[axis] *= merged;
 }
 
-static tufa_status find_aggregates(tufa_context *context, coarsen_args *args)
+static tufa_status merge(tufa_context *context, coarsen_args *args)
 {
-    const int32_t end = args->fine.end, size = tf_level_size(&args->fine);
-    TF_TRY(tf_level_allocate(context, TUFA_OWNER_SCRATCH, end, sizeof *args->links, &args->links));
-    if (args->fine.weights)
-        TF_TRY(
-            tf_level_allocate(context, TUFA_OWNER_SCRATCH, end, sizeof *args->strongest, &args->strongest));
-    TF_TRY(TF_FOR_EACH(context, start_set, size, args));
-    TF_TRY(TF_FOR_EACH(context, merge_sets, size, args));
-
+    const int32_t size = tf_level_size(&args->fine);
     const int64_t batches = tf_divide_up(size, 32);
     int64_t roots = 0;
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, batches, sizeof *args->counts, &args->counts));
+    TF_TRY(TF_FOR_EACH(context, start_set, size, args));
+    TF_TRY(args->by_pairs ? TF_FOR_EACH(context, pair_sets, size, args)
+                          : TF_FOR_EACH(context, merge_sets, size, args));
     TF_TRY(TF_FOR_EACH(context, count_roots, batches, args));
     TF_TRY(context->backend->scan(context, args->counts, batches, &roots));
     args->coarse.black = TF_GHOSTS + (int32_t)tf_unpack_count(roots, false);
     args->coarse.end = args->coarse.black + (int32_t)tf_unpack_count(roots, true);
+    return TUFA_OK;
+}
+
+static tufa_status find_aggregates(tufa_context *context, coarsen_args *args)
+{
+    const tf_level *fine = &args->fine;
+    const int32_t size = tf_level_size(fine);
+    const int64_t batches = tf_divide_up(size, 32);
+    TF_TRY(tf_level_allocate(context, TUFA_OWNER_SCRATCH, fine->end, sizeof *args->links, &args->links));
+    if (fine->weights)
+        TF_TRY(tf_level_allocate(context, TUFA_OWNER_SCRATCH, fine->end, sizeof *args->strongest,
+                                 &args->strongest));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, batches, sizeof *args->counts, &args->counts));
+    TF_TRY(merge(context, args));
+
+    /* A large cell can hold a long, winding path, for which one value is too few. That shows as aggregates
+     * that are large for the number of edges a node has. */
+    uint32_t edges = 0;
+    TF_TRY(tufa_memory_copy(context, &edges, fine->rows + fine->end, sizeof edges));
+    const double largest_ratio = 1 + 1.5 * edges / size;
+    args->by_pairs = fine->masses && size > largest_ratio * tf_level_size(&args->coarse);
+    if (args->by_pairs)
+        TF_TRY(merge(context, args));
     TF_TRY(tf_level_allocate(context, TUFA_OWNER_SCRATCH, args->coarse.end, sizeof *args->coarse_cells,
                              &args->coarse_cells));
     return TF_FOR_EACH(context, number_roots, batches, args);

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t *coarse_cells;
     uint32_t halved, parity_bits; /* the lowest bit of each axis that is halved, and of each axis */
     int bits;
+    bool by_pairs; /* merges without regard to cells */
 
     float *strongest; /* each node's heaviest edge; NULL if weights follow from the axis */
     int32_t *links;   /* the sets, and then each node's parent */
@@ -80,6 +81,33 @@ TF_ELEMENT(merge_sets, coarsen_args)
         tf_unite(args->links, node, best);
 }
 
+TF_INLINE uint32_t scramble(uint32_t value)
+{
+    value = (value ^ value >> 16) * 0x9e3779b1U;
+    return (value ^ value >> 15) * 0x85ebca77U;
+}
+
+/* Each node merges with one neighbour, which leaves sets of about three. The weights are jittered, since
+ * equal ones would all point the same way. */
+TF_ELEMENT(pair_sets, coarsen_args)
+{
+    const tf_level *fine = &args->fine;
+    const int32_t node = (int32_t)(TF_GHOSTS + i);
+    int32_t best = node;
+    double best_weight = 0;
+    TF_FOR_EDGES (edge, fine, node) {
+        const int32_t other = tf_edge_target(fine, edge);
+        const double jitter = 1 + scramble(scramble((uint32_t)node) ^ scramble((uint32_t)other)) / 0x1p32;
+        if (tf_edge_weight(fine, edge) * jitter > best_weight &&
+            tf_atomic_load(&args->links[other]) != DROPPED) {
+            best = other;
+            best_weight = tf_edge_weight(fine, edge) * jitter;
+        }
+    }
+    if (tf_atomic_load(&args->links[node]) != DROPPED)
+        tf_unite(args->links, node, best);
+}
+
 TF_INLINE uint32_t coarse_cell_of(const coarsen_args *args, int64_t node)
 {
     const uint32_t moved = args->halved * (uint32_t)((1ULL << args->bits) - 1), cell = args->cells[node];
@@ -88,6 +116,8 @@ TF_INLINE uint32_t coarse_cell_of(const coarsen_args *args, int64_t node)
 
 TF_INLINE bool has_black_parent(const coarsen_args *args, int64_t node)
 {
+    if (args->by_pairs)
+        return scramble((uint32_t)node) >> 31;
     return tufa_popcount(coarse_cell_of(args, node) & args->parity_bits) % 2;
 }
 

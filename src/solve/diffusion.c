@@ -9,7 +9,7 @@ tufa_status tf_goal_init(tufa_context *context, double tolerance, double default
     if (!(tolerance >= 0 && tolerance < 1) || max_iterations < 0)
         return TF_FAIL(context, TUFA_INVALID,
                        "the tolerance must lie between 0 and 1, and the iterations not be negative");
-    *goal = (tf_goal){tolerance > 0 ? tolerance : default_tolerance, max_iterations ? max_iterations : 200,
+    *goal = (tf_goal){tolerance > 0 ? tolerance : default_tolerance, max_iterations ? max_iterations : 200, 0,
                       false};
     return TUFA_OK;
 }
@@ -55,6 +55,21 @@ tufa_status tf_diffusion_export(tufa_diffusion *diffusion, double keep, double f
     return diffusion->context->backend->finish(diffusion->context);
 }
 
+/* In a floating part the shift alone settles the mean, and below this it drowns in rounding. */
+static tufa_status check_shift(tufa_diffusion *diffusion, double shift)
+{
+    const double least = 1e-12;
+    if (shift == 0 || shift >= least)
+        return TUFA_OK;
+    TF_TRY(tf_floating_find(diffusion));
+    if (!diffusion->floating.count)
+        return TUFA_OK;
+    return TF_FAIL(diffusion->context, TUFA_INVALID,
+                   "a connected part has no fixed value, so c + 1 / dt must be at least %.3g: solve for the "
+                   "steady state instead",
+                   least / diffusion->medium.scale);
+}
+
 /* Solves (A + rate) x = f + rate * u. */
 static tufa_status solve(tufa_diffusion *diffusion, const tufa_field *u, const tufa_field *f, double rate,
                          const tufa_solve_options *options, tufa_solve_result *result)
@@ -71,6 +86,9 @@ static tufa_status solve(tufa_diffusion *diffusion, const tufa_field *u, const t
 
     const double shift = (diffusion->c + rate) * diffusion->medium.scale;
     const bool has_sources = f || diffusion->inflow || rate > 0;
+    /* A step may change u by less than the tolerance, and must still be taken. */
+    goal.reduction = rate > 0 ? TF_MIN(sqrt(goal.tolerance), 1e-3) : 0;
+    TF_TRY(check_shift(diffusion, shift));
     TF_TRY(tf_multigrid_shift(&diffusion->multigrid, shift));
     TF_TRY(import(diffusion, u, f, rate, has_sources));
     double *sources = has_sources ? diffusion->sources : NULL;
@@ -113,5 +131,5 @@ tufa_status tufa_diffusion_flux(tufa_diffusion *diffusion, const tufa_field *u, 
     TF_TRY(check_field(diffusion, flux, "the flux", diffusion->grid->topology.dims));
     TF_TRY(tf_diffusion_read_fields(diffusion));
     TF_TRY(import(diffusion, u, NULL, 0, false));
-    return tf_diffusion_write_flux(diffusion, 1, flux);
+    return tf_diffusion_write_flux(diffusion, 1, -1, flux);
 }

@@ -69,7 +69,8 @@ struct tufa_diffusion {
 typedef struct {
     double tolerance;
     int max_iterations;
-    bool of_energy; /* the tolerance is for x's energy, which then has no sources; otherwise for x */
+    double reduction; /* if not 0, the error must also fall to this share of the guess's */
+    bool of_energy;   /* the tolerance is for x's energy, which then has no sources; otherwise for x */
 } tf_goal;
 
 typedef struct {
@@ -104,8 +105,10 @@ tufa_status tf_goal_init(tufa_context *context, double tolerance, double default
 /* graph.c: numbers the medium's nodes, and builds the first level and the inflow. */
 tufa_status tf_diffusion_build_graph(tufa_diffusion *diffusion, tf_level_geometry *geometry);
 
-/* graph.c: writes x's flux, times a factor. */
-tufa_status tf_diffusion_write_flux(tufa_diffusion *diffusion, double factor, tufa_field *flux);
+/* graph.c: writes x's flux, times a factor. Along `held_axis`, unless it is -1, regions are end layers, and
+ * pass on the flux through their inner face. */
+tufa_status tf_diffusion_write_flux(tufa_diffusion *diffusion, double factor, int held_axis,
+                                    tufa_field *flux);
 
 /* iterate.c: improves x by preconditioned conjugate gradients. `sources` may be NULL. */
 tufa_status tf_diffusion_iterate(tufa_diffusion *diffusion, const double *sources, const tf_goal *goal,
@@ -114,8 +117,9 @@ tufa_status tf_diffusion_iterate(tufa_diffusion *diffusion, const double *source
 /* diffusion.c: sets u to keep * u + factor * x. */
 tufa_status tf_diffusion_export(tufa_diffusion *diffusion, double keep, double factor, tufa_field *u);
 
-/* floating.c: before a steady solve, balances each floating part's sources and notes its mean; after,
- * restores that. */
+/* floating.c: finds the floating parts, once. Before a steady solve, balances each floating part's sources
+ * and notes its mean; after, restores that. */
+tufa_status tf_floating_find(tufa_diffusion *diffusion);
 tufa_status tf_floating_prepare(tufa_diffusion *diffusion, double *sources);
 tufa_status tf_floating_restore(tufa_diffusion *diffusion);
 void tf_floating_free(tufa_context *context, tf_floating *floating);

@@ -52,8 +52,10 @@ static tufa_status number_parts(tufa_diffusion *diffusion, parts_args *args)
     return average(diffusion, &(part_sum_args){.means = floating->sizes});
 }
 
-static tufa_status find_parts(tufa_diffusion *diffusion)
+tufa_status tf_floating_find(tufa_diffusion *diffusion)
 {
+    if (diffusion->floating.known)
+        return TUFA_OK;
     parts_args args = {.level = diffusion->multigrid.levels[0]};
     const tufa_status status = number_parts(diffusion, &args);
     tufa_memory_free(diffusion->context, args.ranks);
@@ -103,8 +105,7 @@ static tufa_status balance(tufa_diffusion *diffusion, double *sources)
 tufa_status tf_floating_prepare(tufa_diffusion *diffusion, double *sources)
 {
     const tf_floating *floating = &diffusion->floating;
-    if (!floating->known)
-        TF_TRY(find_parts(diffusion));
+    TF_TRY(tf_floating_find(diffusion));
     if (!floating->count)
         return TUFA_OK;
     if (sources)

@@ -88,10 +88,13 @@ tufa_status tf_diffusion_build_graph(tufa_diffusion *diffusion, tf_level_geometr
     return status;
 }
 
-tufa_status tf_diffusion_write_flux(tufa_diffusion *diffusion, double factor, tufa_field *flux)
+tufa_status tf_diffusion_write_flux(tufa_diffusion *diffusion, double factor, int held_axis, tufa_field *flux)
 {
-    const graph_args args = {
-        .medium = diffusion->medium, .x = diffusion->x, .flux = tf_values_of(flux), .factor = factor};
+    const graph_args args = {.medium = diffusion->medium,
+                             .x = diffusion->x,
+                             .flux = tf_values_of(flux),
+                             .factor = factor,
+                             .held_axis = held_axis};
     TF_TRY(TF_FOR_EACH(diffusion->context, write_flux,
                        (int64_t)args.medium.topology.block_count * TUFA_BLOCK_WORDS, &args));
     return diffusion->context->backend->finish(diffusion->context);

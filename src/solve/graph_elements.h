@@ -14,6 +14,7 @@ typedef struct {
     const double *x;
     tf_values flux;
     double factor;
+    int held_axis;
 } graph_args;
 
 typedef struct {
@@ -251,8 +252,9 @@ TF_ELEMENT(write_flux, graph_args)
     for (face_cell cell; next_cell(topology, &walk, &cell, topology->dims);) {
         const int32_t node = medium->nodes[cell.slot];
         for (int axis = 0; axis < topology->dims; axis++) {
+            const bool is_held = axis == args->held_axis && node != TF_NO_NODE && node < TF_GHOSTS;
             double flow = 0;
-            for (int side = 2 * axis; node >= TF_GHOSTS && side < 2 * axis + 2; side++) {
+            for (int side = 2 * axis; (node >= TF_GHOSTS || is_held) && side < 2 * axis + 2; side++) {
                 const cell_face face = face_of(medium, &cell, side);
                 const double inward = face.node == TF_NO_NODE
                                           ? face.inflow
@@ -260,7 +262,7 @@ TF_ELEMENT(write_flux, graph_args)
                 flow += side % 2 ? -inward : inward;
             }
             tf_values_store(args->flux, axis * topology->slot_count + cell.slot,
-                            flow / 2 * medium->spacing[axis] / medium->scale * args->factor);
+                            flow / (is_held ? 1 : 2) * medium->spacing[axis] / medium->scale * args->factor);
         }
     }
 }

@@ -22,8 +22,9 @@ typedef struct {
 typedef struct {
     tufa_diffusion *diffusion;
     iterate_args args;
-    double scale;   /* of b and z against the residual, which keeps them within float's range */
-    double size;    /* the largest that x has had */
+    double scale; /* of b and z against the residual, which keeps them within float's range */
+    double guess_size, guess_correction;
+    bool is_done;
     double product; /* b z */
     lanczos history;
 } iteration;
@@ -58,7 +59,11 @@ static double least_eigenvalue(const lanczos *history)
 static double energy_error(const iteration *state, double energy)
 {
     const int known = state->history.size;
-    const double caution = known == 0 ? 1e4 : known == 1 ? 100 : known == 2 ? 10 : 2;
+    const double *weights = state->args.level.axis_weights;
+    bool is_cubic = true; /* otherwise the slowest errors show later */
+    for (int axis = 0; axis < state->diffusion->medium.topology.dims; axis++)
+        is_cubic &= weights[axis] > 0.5;
+    const double caution = known == 0 ? 1e4 : known == 1 ? 100 : known == 2 || !is_cubic ? 12 : 3;
     const double excess =
         caution * fabs(state->product) / state->scale / state->scale / least_eigenvalue(&state->history);
     return excess == 0 ? 0 : excess < energy ? excess / (energy - excess) : INFINITY;
@@ -97,12 +102,20 @@ static tufa_status assess(iteration *state, const tf_goal *goal, tf_progress *pr
 
     const double correction = sqrt(of_correction[1]) / state->scale;
     state->product = of_correction[0];
-    state->size = TF_MAX(progress->iterations ? state->size : 0, sqrt(of_residual[1]));
+    if (progress->iterations == 0) {
+        state->guess_size = sqrt(of_residual[1]);
+        state->guess_correction = correction;
+    }
+    /* An answer of 0 has no size to measure against. */
+    const double size = TF_MAX(sqrt(of_residual[1]), 1e-6 * state->guess_size);
     progress->energy = of_residual[2];
     if (goal->of_energy)
         progress->error = energy_error(state, progress->energy);
     else
-        progress->error = correction == 0 ? 0 : correction / TF_MAX(state->size, correction);
+        progress->error = correction == 0 ? 0 : correction / TF_MAX(size, correction);
+    state->is_done =
+        progress->error <= goal->tolerance &&
+        (goal->reduction == 0 || correction <= goal->reduction * state->guess_correction + 1e-14 * size);
     return TUFA_OK;
 }
 
@@ -140,18 +153,17 @@ tufa_status tf_diffusion_iterate(tufa_diffusion *diffusion, const double *source
         TF_TRY(assess(&state, goal, progress));
         if (progress->iterations)
             TF_TRY(tf_report_progress(context, progress->iterations,
-                                      progress->error <= goal->tolerance ? progress->iterations
-                                                                         : goal->max_iterations));
-        if (progress->error <= goal->tolerance)
+                                      state.is_done ? progress->iterations : goal->max_iterations));
+        if (state.is_done)
             return TUFA_OK;
         bool moved = false;
         if (progress->iterations < goal->max_iterations)
             TF_TRY(descend(&state, previous > 0 && state.product > 0 ? state.product / previous : 0, &moved));
         if (!moved)
-            return TF_FAIL(
-                context, TUFA_NOT_CONVERGED,
-                "not converged: after %d iterations the error is about %.2g, and the tolerance %.2g",
-                progress->iterations, progress->error, goal->tolerance);
+            return TF_FAIL(context, TUFA_NOT_CONVERGED,
+                           "not converged: after %d iterations the error is about %.2g, and the tolerance "
+                           "%.2g; allow more iterations, or a larger error",
+                           progress->iterations, progress->error, goal->tolerance);
         previous = state.product;
     }
 }

@@ -75,8 +75,6 @@ static tufa_status check_input(sample *s)
                        "the centre convention needs 3 layers or more along the axis");
     TF_TRY(tf_goal_init(s->context, options->tolerance, 1e-4, options->max_iterations, &s->goal));
     s->goal.of_energy = true;
-    if (options->keep_fields)
-        s->goal.tolerance = TF_MIN(s->goal.tolerance, field_tolerance);
     return TUFA_OK;
 }
 
@@ -191,7 +189,7 @@ static tufa_status keep_fields(const sample *s, tufa_tortuosity_result *result)
     TF_TRY(tufa_field_fill(result->concentration, 0, NAN));
     TF_TRY(tf_diffusion_export(s->diffusion, 0, 1 / s->length, result->concentration));
     TF_TRY(tufa_field_create(s->grid, TUFA_F32, s->volume->dims, &result->flux));
-    return tf_diffusion_write_flux(s->diffusion, 1 / s->length, result->flux);
+    return tf_diffusion_write_flux(s->diffusion, 1 / s->length, s->options.axis, result->flux);
 }
 
 /* Conductances that vary are held in float. */
@@ -230,9 +228,12 @@ static tufa_status solve(sample *s, tufa_tortuosity_result *result)
         s->diffusion->medium.nodes = NULL;
     }
 
-    s->goal.tolerance = TF_MAX(s->goal.tolerance - rounding_of(s), s->goal.tolerance / 16);
+    const double tolerance = TF_MAX(s->goal.tolerance - rounding_of(s), s->goal.tolerance / 16);
+    s->goal.tolerance = s->options.keep_fields ? TF_MIN(tolerance, field_tolerance) : tolerance;
     tf_progress progress;
-    const tufa_status status = tf_diffusion_iterate(s->diffusion, NULL, &s->goal, &progress);
+    tufa_status status = tf_diffusion_iterate(s->diffusion, NULL, &s->goal, &progress);
+    if (status == TUFA_NOT_CONVERGED && progress.error <= tolerance)
+        status = TUFA_OK;
     result->iterations = progress.iterations;
     result->outcome = status == TUFA_OK         ? TUFA_OUTCOME_CONVERGED
                       : status == TUFA_DIVERGED ? TUFA_OUTCOME_DIVERGED

@@ -226,6 +226,8 @@ Test(cli_tortuosity, bad_input_is_refused_and_loses_nothing)
         {"c-x.npy --phase 1 --save a.npy --save-flux ./a.npy", "named twice"},
         {"old.csv --phase 1 --csv ./old.csv", "named twice"},
         {"--phase 1 --csv c-x.npy other.npy", "a volume's name"},
+        {"--phase 1 --csv rock.zip c-x.npy", "would hold a .csv"},
+        {"--phase 1 --axis x --save c-x.npy other.npy", "looks like a sample"},
     };
     write_sample("c-x.npy", duct);
     write_file(scratch_path("old.csv").text, "kept", 4);

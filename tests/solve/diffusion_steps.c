@@ -109,3 +109,23 @@ BACKEND_TEST(diffusion_steps, a_steady_loop_asks_the_system_for_no_memory)
     medium_free(&medium);
     tufa_context_destroy(context);
 }
+
+BACKEND_TEST(diffusion_steps, a_change_below_the_tolerance_is_still_made)
+{
+    const double dt = 0.04, wavenumber = M_PI / 32, offset = 1e6;
+    const int steps = 20;
+    tufa_context *context = test_context(backend);
+    medium medium = medium_make(&(scene_spec){{32, 12, 12}, .pattern = FULL}, TUFA_F64);
+    for (int64_t i = 0; i < medium.scene.cells; i++)
+        medium.u[i] = offset + cos(wavenumber * (scene_point(&medium.scene, i).at[0] + 0.5));
+    bed bed = bed_make(context, &medium);
+    for (int step = 0; step < steps; step++)
+        bed_step(&bed, dt, TUFA_BACKWARD_EULER);
+    const double expected = cos(wavenumber / 2) * pow(1 + 2 * dt * (1 - cos(wavenumber)), -steps);
+    cr_assert(fabs(summary_of(&bed).max - offset - expected) < 1e-5);
+    ASSERT_FAILS(context, tufa_diffusion_step(bed.solver, bed.u, NULL, 1e30, TUFA_BACKWARD_EULER, NULL, NULL),
+                 TUFA_INVALID, "steady state");
+    bed_free(&bed);
+    medium_free(&medium);
+    tufa_context_destroy(context);
+}
