@@ -9,7 +9,11 @@
 
 enum {
     MOST_REMEMBERED = 256,
+    TRIAL_ITERATIONS = 5,
 };
+
+/* If b z falls by less than this in a trial, the cycle gets this much more effort. */
+static const double least_fall = 1e-2, more_effort = 32;
 
 /* The tridiagonal matrix that the coefficients form. Its eigenvalues approach the preconditioned operator's.
  */
@@ -26,6 +30,7 @@ typedef struct {
     double guess_size, guess_correction;
     bool is_done;
     double product; /* b z */
+    double effort, trial_product;
     lanczos history;
 } iteration;
 
@@ -138,17 +143,33 @@ static tufa_status descend(iteration *state, double turn, bool *moved)
     return TF_FOR_EACH(context, advance_solution, size, &state->args);
 }
 
+/* Most problems do well with a cheap cycle, but long winding pores need its deep levels visited fully.
+ * Returns whether the cycle changed, so that the iteration must start afresh from x. */
+static bool strengthen(iteration *state, int iterations)
+{
+    if (iterations % TRIAL_ITERATIONS)
+        return false;
+    const bool is_slow = iterations > 0 && state->product > least_fall * state->trial_product;
+    state->trial_product = state->product;
+    state->effort *= is_slow ? more_effort : 1;
+    if (!is_slow || !tf_multigrid_plan(&state->diffusion->multigrid, state->effort))
+        return false;
+    state->history.size = 0;
+    return true;
+}
+
 tufa_status tf_diffusion_iterate(tufa_diffusion *diffusion, const double *sources, const tf_goal *goal,
                                  tf_progress *progress)
 {
     tufa_context *context = diffusion->context;
-    iteration state = {.diffusion = diffusion, .scale = 1};
+    iteration state = {.diffusion = diffusion, .scale = 1, .effort = 1};
     *progress = (tf_progress){.error = NAN, .energy = NAN};
     if (!diffusion->direction)
         TF_TRY(tf_level_allocate(context, TUFA_OWNER_SOLVER, diffusion->multigrid.levels[0].end,
                                  sizeof *diffusion->direction, &diffusion->direction));
     state.args = (iterate_args){diffusion->multigrid.levels[0], sources, diffusion->x,
                                 diffusion->direction,           0,       {NULL}};
+    tf_multigrid_plan(&diffusion->multigrid, state.effort);
     for (double previous = INFINITY;; progress->iterations++) {
         TF_TRY(assess(&state, goal, progress));
         if (progress->iterations)
@@ -156,6 +177,11 @@ tufa_status tf_diffusion_iterate(tufa_diffusion *diffusion, const double *source
                                       state.is_done ? progress->iterations : goal->max_iterations));
         if (state.is_done)
             return TUFA_OK;
+        if (strengthen(&state, progress->iterations)) {
+            TF_TRY(assess(&state, goal, progress));
+            state.trial_product = state.product;
+            previous = INFINITY;
+        }
         bool moved = false;
         if (progress->iterations < goal->max_iterations)
             TF_TRY(descend(&state, previous > 0 && state.product > 0 ? state.product / previous : 0, &moved));

@@ -5,8 +5,6 @@
 /* Constants over aggregates are about twice too stiff, so their correction is boosted. That stays positive
  * definite only if the coarse level is solved exactly, or cycled twice. */
 static const float boost = 1.7F;
-/* Two cycles cost little if the coarse level is this many times smaller. */
-static const double least_ratio_for_two = 2.5;
 /* On a GPU, a visit to even the smallest level takes as long as this many nodes of the first. So a cycle
  * affords each level one visit for each such share, though at least this many. */
 static const double nodes_a_visit = 2.5e5, least_visits = 32;
@@ -79,6 +77,23 @@ tufa_status tf_multigrid_shift(tf_multigrid *multigrid, double shift)
     return TUFA_OK;
 }
 
+bool tf_multigrid_plan(tf_multigrid *multigrid, double effort)
+{
+    const double size = tf_level_size(multigrid->levels);
+    const double affordable = effort * TF_MAX(size / nodes_a_visit, least_visits);
+    double visits = 1;
+    bool changed = false;
+    for (int i = 0; i + 2 < multigrid->count; i++) {
+        /* No level may take more work than the first. */
+        const bool twice =
+            2 * visits <= affordable && 2 * visits * tf_level_size(&multigrid->levels[i + 1]) <= size;
+        changed |= twice != multigrid->twice[i];
+        multigrid->twice[i] = twice;
+        visits *= twice ? 2 : 1;
+    }
+    return changed;
+}
+
 /* One Gauss-Seidel sweep, a colour at a time. Within a colour it reads old values, so it is free of races. */
 static tufa_status smooth(tufa_context *context, const tf_level *level, bool black_first)
 {
@@ -94,7 +109,7 @@ static tufa_status smooth(tufa_context *context, const tf_level *level, bool bla
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as there are levels
-static tufa_status cycle(const tf_multigrid *multigrid, const tf_level *level, int visits)
+static tufa_status cycle(const tf_multigrid *multigrid, const tf_level *level)
 {
     tufa_context *context = multigrid->context;
     const tf_level *coarsest = &multigrid->levels[multigrid->count - 1], *coarse = level + 1;
@@ -102,21 +117,19 @@ static tufa_status cycle(const tf_multigrid *multigrid, const tf_level *level, i
         return TF_FOR_EACH(context, apply_inverse, tf_level_size(level),
                            &((invert_args){*level, multigrid->inverse}));
 
-    const double affordable = TF_MAX(tf_level_size(multigrid->levels) / nodes_a_visit, least_visits);
-    const bool twice = coarse != coarsest && 2 * visits <= affordable &&
-                       tf_level_size(level) >= least_ratio_for_two * tf_level_size(coarse);
+    const bool twice = multigrid->twice[level - multigrid->levels];
     const transfer_level_args args = {*level, *coarse, twice || coarse == coarsest ? boost : 1};
     TF_TRY(smooth(context, level, false));
     if (!level->bipartite)
         TF_TRY(TF_FOR_EACH(context, store_residual, tf_level_size(level), &args));
     TF_TRY(TF_FOR_EACH(context, restrict_residual, tf_level_size(coarse), &args));
     for (int turn = 0; turn <= twice; turn++)
-        TF_TRY(cycle(multigrid, coarse, visits << twice));
+        TF_TRY(cycle(multigrid, coarse));
     TF_TRY(TF_FOR_EACH(context, add_correction, tf_level_restricted(level) - TF_GHOSTS, &args));
     return smooth(context, level, true);
 }
 
 tufa_status tf_multigrid_cycle(tf_multigrid *multigrid)
 {
-    return cycle(multigrid, multigrid->levels, 1);
+    return cycle(multigrid, multigrid->levels);
 }

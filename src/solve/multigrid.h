@@ -14,7 +14,8 @@ typedef struct {
     tufa_context *context;
     tf_level levels[TF_MOST_LEVELS];
     int count;
-    double *inverse; /* of the coarsest level */
+    bool twice[TF_MOST_LEVELS]; /* whether a level cycles the next one twice */
+    double *inverse;            /* of the coarsest level */
     bool has_inverse;
 } tf_multigrid;
 
@@ -44,6 +45,9 @@ void tf_multigrid_free(tf_multigrid *multigrid);
 
 /* Sets every level's shift. */
 tufa_status tf_multigrid_shift(tf_multigrid *multigrid, double shift);
+
+/* Chooses the shape of the cycle, for an effort of 1 or more, and returns whether that changed it. */
+bool tf_multigrid_plan(tf_multigrid *multigrid, double effort);
 
 /* Makes the first level's z, which must be zero, from its b. This is symmetric and positive definite. */
 tufa_status tf_multigrid_cycle(tf_multigrid *multigrid);
