@@ -5,8 +5,8 @@
 /* Constants over aggregates are about twice too stiff, so their correction is boosted. That stays positive
  * definite only if the coarse level is solved exactly, or cycled twice. */
 static const float boost = 1.7F;
-/* On a GPU, a visit to even the smallest level takes as long as this many nodes of the first. So a cycle
- * affords each level one visit for each such share, though at least this many. */
+/* On a GPU, a visit to even the smallest level takes as long as this many nodes of the first. So at first
+ * a cycle affords each level one visit for each such share, though at least this many. */
 static const double nodes_a_visit = 2.5e5, least_visits = 32;
 
 tufa_status tf_level_allocate(tufa_context *context, tufa_owner owner, int32_t end, size_t size, void *array)
