@@ -56,6 +56,9 @@ tufa_status tf_grid_add_images(tufa_grid *grid);
 /* Brings the image cells of a field's arrays up to date. */
 tufa_status tf_grid_refresh_images(const tufa_grid *grid, void *data, tufa_type type, int components);
 
+/* The same for a field, unless it is NULL. */
+tufa_status tf_field_refresh_images(const tufa_field *field);
+
 /* Refuses a dense array that the context cannot work with. */
 tufa_status tf_dense_check(tufa_context *context, const tufa_dense *array);
 

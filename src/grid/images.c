@@ -58,3 +58,8 @@ tufa_status tf_grid_refresh_images(const tufa_grid *grid, void *data, tufa_type 
                                components};
     return TF_FOR_EACH(grid->context, refresh_image, grid->image_count, &args);
 }
+
+tufa_status tf_field_refresh_images(const tufa_field *field)
+{
+    return field ? tf_grid_refresh_images(field->grid, field->data, field->type, field->components) : TUFA_OK;
+}

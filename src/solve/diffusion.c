@@ -33,9 +33,8 @@ static tufa_status import(tufa_diffusion *diffusion, const tufa_field *u, const 
     if (has_sources && !diffusion->sources)
         TF_TRY(tf_level_allocate(context, TUFA_OWNER_SOLVER, diffusion->multigrid.levels[0].end,
                                  sizeof *diffusion->sources, &diffusion->sources));
-    TF_TRY(tf_grid_refresh_images(diffusion->grid, u->data, u->type, 1));
-    if (f)
-        TF_TRY(tf_grid_refresh_images(diffusion->grid, f->data, f->type, 1));
+    TF_TRY(tf_field_refresh_images(u));
+    TF_TRY(tf_field_refresh_images(f));
     const node_args args = {diffusion->medium,
                             tf_values_of(u),
                             tf_values_of(f),

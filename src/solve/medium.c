@@ -104,10 +104,8 @@ static tufa_status scale_equation(tufa_context *context, const tufa_diffusion_op
 
 tufa_status tf_diffusion_read_fields(tufa_diffusion *diffusion)
 {
-    const tufa_field *const fields[] = {diffusion->labels, diffusion->k_by_cell};
-    for (int i = 0; i < 2; i++)
-        if (fields[i])
-            TF_TRY(tf_grid_refresh_images(diffusion->grid, fields[i]->data, fields[i]->type, 1));
+    TF_TRY(tf_field_refresh_images(diffusion->labels));
+    TF_TRY(tf_field_refresh_images(diffusion->k_by_cell));
     diffusion->medium.labels = diffusion->labels ? diffusion->labels->data : NULL;
     diffusion->medium.k = tf_values_of(diffusion->k_by_cell);
     return TUFA_OK;

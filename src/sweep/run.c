@@ -19,11 +19,6 @@ typedef struct {
     tufa_method method;
 } batch;
 
-static tufa_status refresh_images(const tufa_sweep *sweep, const tufa_field *field)
-{
-    return tf_grid_refresh_images(sweep->grid, field->data, field->type, field->components);
-}
-
 static void swap_arrays(tufa_sweep *sweep)
 {
     for (int i = 0; sweep->fields[i]; i++) {
@@ -47,7 +42,7 @@ static void **list_arrays(tufa_field *const *fields, void *const *spares, void *
 static tufa_status queue_pass(tufa_sweep *sweep, const tf_pass *pass, tf_operands *operands)
 {
     for (int i = 0; sweep->fields[i]; i++)
-        TF_TRY(refresh_images(sweep, sweep->fields[i]));
+        TF_TRY(tf_field_refresh_images(sweep->fields[i]));
     void **list = list_arrays(sweep->fields, NULL, operands->arrays);
     list = list_arrays(sweep->fields, sweep->spares, list);
     list_arrays(sweep->coefficients, NULL, list);
@@ -202,9 +197,9 @@ static const void *params_for_engine(const tufa_sweep *sweep, const void *params
 static tufa_status refresh_inputs(tufa_sweep *sweep)
 {
     for (int i = 0; sweep->coefficients[i]; i++)
-        TF_TRY(refresh_images(sweep, sweep->coefficients[i]));
+        TF_TRY(tf_field_refresh_images(sweep->coefficients[i]));
     if (sweep->problem.has_regions)
-        TF_TRY(refresh_images(sweep, sweep->labels));
+        TF_TRY(tf_field_refresh_images(sweep->labels));
     return tf_sweep_pin_regions(sweep);
 }
 
