@@ -74,6 +74,10 @@ if have_cuda
   test_dependencies += cuda_runtime
 endif
 
+subdir('lattice')
+subdir('flow')
+subdir('permeability')
+subdir('solute')
 subdir('io')
 subdir('cli')
 

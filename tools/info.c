@@ -27,7 +27,7 @@ static findings examine(const tufa_volume *volume, const geometry_options *geome
         .has_phase = geometry->phase.count > 0,
     };
     check(context, tufa_volume_census(volume, component, &found.census));
-    found.has_histogram = found.census.count == 0 || tufa_type_is_real(volume->array.type);
+    found.has_histogram = found.census.count == 0 || tufa_type_is_floating(volume->array.type);
     if (found.has_histogram)
         check(context, tufa_volume_histogram(volume, component, &found.histogram));
     if (found.has_phase) {

@@ -31,7 +31,7 @@ typedef enum {
     TUFA_DEVICE_MEMORY,
 } tufa_space;
 
-/* Fields hold the first four types; dense arrays hold any. */
+/* Fields hold the first four types, or TUFA_F16; dense arrays hold any. */
 typedef enum {
     TUFA_F32,
     TUFA_F64,
@@ -43,6 +43,7 @@ typedef enum {
     TUFA_U32,
     TUFA_I64,
     TUFA_U64,
+    TUFA_F16, /* IEEE half precision. Lattices step it; sweeps and solvers do not */
     TUFA_TYPE_COUNT,
 } tufa_type;
 
@@ -57,6 +58,7 @@ TUFA_INLINE int tufa_type_size(tufa_type type)
     switch (type) {
     case TUFA_U8:
     case TUFA_I8: return 1;
+    case TUFA_F16:
     case TUFA_U16:
     case TUFA_I16: return 2;
     case TUFA_F64:
@@ -70,6 +72,12 @@ TUFA_INLINE int tufa_type_size(tufa_type type)
 TUFA_INLINE bool tufa_type_is_real(tufa_type type)
 {
     return type == TUFA_F32 || type == TUFA_F64;
+}
+
+/* Whether the type is one of those, or half precision. */
+TUFA_INLINE bool tufa_type_is_floating(tufa_type type)
+{
+    return tufa_type_is_real(type) || type == TUFA_F16;
 }
 
 /* The box from the origin with these extents. */

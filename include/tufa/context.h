@@ -66,6 +66,11 @@ void tufa_context_destroy(tufa_context *context);
 /* The message of the last call that failed, valid until the next failure. */
 const char *tufa_context_error(const tufa_context *context);
 
+/* Sets that message and returns `status`, so that models built on the library fail as it does. An argument
+ * may be the previous message. */
+tufa_status tufa_context_fail(tufa_context *context, tufa_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* TUFA_BACKEND_CPU or TUFA_BACKEND_CUDA. */
 tufa_backend tufa_context_backend(const tufa_context *context);
 

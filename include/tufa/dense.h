@@ -3,6 +3,7 @@
 #define TUFA_DENSE_H
 
 #include <tufa/base.h>
+#include <tufa/half.h>
 
 /* The order of an array's indices, slowest first; f is the component. */
 typedef enum {
@@ -123,6 +124,7 @@ TUFA_INLINE double tufa_value_load(const void *address, tufa_type type)
     switch (type) {
     case TUFA_F32: return *(const float *)address;
     case TUFA_F64: return *(const double *)address;
+    case TUFA_F16: return tufa_half_to_float(*(const uint16_t *)address);
     case TUFA_I32: return *(const int32_t *)address;
     case TUFA_U8: return *(const uint8_t *)address;
     case TUFA_I8: return *(const int8_t *)address;
@@ -147,6 +149,7 @@ TUFA_INLINE void tufa_value_store(void *address, tufa_type type, double value)
     switch (type) {
     case TUFA_F32: *(float *)address = (float)value; break;
     case TUFA_F64: *(double *)address = value; break;
+    case TUFA_F16: *(uint16_t *)address = tufa_half_from_float((float)value); break;
     case TUFA_I32: *(int32_t *)address = (int32_t)tufa_value_clamp(value, INT32_MIN, INT32_MAX); break;
     case TUFA_U8: *(uint8_t *)address = (uint8_t)tufa_value_clamp(value, 0, UINT8_MAX); break;
     case TUFA_I8: *(int8_t *)address = (int8_t)tufa_value_clamp(value, INT8_MIN, INT8_MAX); break;

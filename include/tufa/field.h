@@ -18,7 +18,7 @@ typedef struct {
 /* Works on one block. The accessor is the function's own to move. */
 typedef void (*tufa_block_fn)(tufa_sparse_accessor *accessor, int32_t block, void *user);
 
-/* Creates a field of zeros. The type is TUFA_F32, TUFA_F64, TUFA_I32 or TUFA_U8. */
+/* Creates a field of zeros. The type is TUFA_F32, TUFA_F64, TUFA_F16, TUFA_I32 or TUFA_U8. */
 tufa_status tufa_field_create(tufa_grid *grid, tufa_type type, int components, tufa_field **field);
 
 /* Gives up the handle; the field lasts as long as the sweeps that use it do. */

@@ -56,7 +56,7 @@ typedef enum {
 typedef struct {
     /* The components of these fields, in order, are the stencil's. All have one type. */
     tufa_field *fields[TUFA_MAX_FIELDS];
-    /* Likewise its coefficients. They may have any type, and are read as the stencil's. */
+    /* Likewise its coefficients. They may have any type but TUFA_F16, and are read as the stencil's. */
     tufa_field *coefficients[TUFA_MAX_FIELDS];
 
     const tufa_boundary *boundaries; /* one that matches no cell is an error */

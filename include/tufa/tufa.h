@@ -8,9 +8,12 @@
 #include <tufa/context.h>
 #include <tufa/diffusion.h>
 #include <tufa/field.h>
+#include <tufa/flow.h>
 #include <tufa/grid.h>
 #include <tufa/krylov.h>
+#include <tufa/lattice.h>
 #include <tufa/memory.h>
+#include <tufa/permeability.h>
 #include <tufa/save.h>
 #include <tufa/stencil.h>
 #include <tufa/stencils/gray_scott.h>

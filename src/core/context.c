@@ -113,15 +113,15 @@ void tufa_context_destroy(tufa_context *context)
     free(context);
 }
 
-void tf_set_error(tufa_context *context, const char *format, ...)
+tufa_status tufa_context_fail(tufa_context *context, tufa_status status, const char *format, ...)
 {
-    /* An argument may be the previous message. */
     char message[sizeof context->error];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     memcpy(context->error, message, strlen(message) + 1);
+    return status;
 }
 
 void *tf_new(tufa_context *context, size_t bytes)
@@ -178,6 +178,7 @@ void tufa_context_set_progress(tufa_context *context, tufa_progress_fn progress,
 
 const char *tufa_type_name(tufa_type type)
 {
-    static const char *const names[] = {"f32", "f64", "i32", "u8", "i8", "u16", "i16", "u32", "i64", "u64"};
+    static const char *const names[] = {"f32", "f64", "i32", "u8",  "i8", "u16",
+                                        "i16", "u32", "i64", "u64", "f16"};
     return (unsigned)type < TUFA_TYPE_COUNT ? names[type] : "unknown";
 }

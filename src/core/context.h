@@ -30,13 +30,13 @@ struct tufa_context {
             return tried_;                 \
     } while (0)
 
+#define tf_set_error(context, ...) (void)tufa_context_fail(context, TUFA_OK, __VA_ARGS__)
+
 /* Records a message, and has the value `status`. A macro, so that static analysis sees that value. */
 #define TF_FAIL(context, status, ...) (tf_set_error(context, __VA_ARGS__), (status))
 
 #define TF_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TF_MAX(a, b) ((a) > (b) ? (a) : (b))
-
-void tf_set_error(tufa_context *context, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Keeps the context alive until a matching tufa_context_destroy. */
 tufa_context *tf_context_retain(tufa_context *context);

@@ -8,8 +8,8 @@ tufa_status tufa_field_create(tufa_grid *grid, tufa_type type, int components, t
 {
     *field = NULL;
     tufa_context *context = grid->context;
-    if ((unsigned)type > TUFA_U8)
-        return TF_FAIL(context, TUFA_INVALID, "a field holds f32, f64, i32 or u8, not %s",
+    if ((unsigned)type > TUFA_U8 && type != TUFA_F16)
+        return TF_FAIL(context, TUFA_INVALID, "a field holds f32, f64, f16, i32 or u8, not %s",
                        tufa_type_name(type));
     if (components < 1)
         return TF_FAIL(context, TUFA_INVALID, "a field has at least one component, not %d", components);

@@ -114,6 +114,8 @@ TF_ELEMENT(refresh_image, refresh_args)
             ((uint64_t *)args->data)[to] = ((const uint64_t *)args->data)[from];
         else if (args->size == 4)
             ((uint32_t *)args->data)[to] = ((const uint32_t *)args->data)[from];
+        else if (args->size == 2)
+            ((uint16_t *)args->data)[to] = ((const uint16_t *)args->data)[from];
         else
             ((uint8_t *)args->data)[to] = ((const uint8_t *)args->data)[from];
     }

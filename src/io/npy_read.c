@@ -1,5 +1,4 @@
 /* Reading .npy files: a magic word, a version, a length, a Python dictionary, and then the values. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +14,7 @@ enum {
 
 typedef struct {
     tufa_type type;
-    bool boolean, half, big_endian, fortran_order;
+    bool boolean, big_endian, fortran_order;
     int rank;
     int32_t extents[MAX_RANK]; /* along x, y, z and f: the reverse of NumPy's shape */
     int64_t values_offset;
@@ -36,8 +35,7 @@ static tufa_status parse_type(const tf_input *input, const char *text, npy_heade
         const char code[] = {text[2], text[3], '\0'};
         header->big_endian = text[1] == '>' || (text[1] == '=' && TF_HOST_IS_BIG_ENDIAN);
         header->boolean = strcmp(code, "b1") == 0;
-        header->half = strcmp(code, "f2") == 0;
-        const char *held_as = header->boolean ? "u1" : header->half ? "u2" : code;
+        const char *held_as = header->boolean ? "u1" : code;
         for (header->type = 0; header->type < TUFA_TYPE_COUNT; header->type++)
             if (strcmp(held_as, tf_npy_type_code(header->type)) == 0)
                 return TUFA_OK;
@@ -120,23 +118,14 @@ static tufa_status transpose(const npy_header *header, tufa_volume **volume)
     return status;
 }
 
-static float half_to_float(uint16_t bits)
-{
-    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    const float magnitude = exponent == 31  ? (fraction ? NAN : INFINITY)
-                            : exponent == 0 ? ldexpf(fraction, -24)
-                                            : ldexpf(1024 + fraction, exponent - 25);
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
-/* Replaces a volume that holds the bits of 16-bit floats. */
+/* Replaces a volume that holds 16-bit floats. */
 static tufa_status widen_halves(tufa_volume **volume)
 {
     tufa_volume *halves = *volume;
     const tufa_status status = tufa_volume_create(halves->context, halves->dims, halves->array.box.hi,
                                                   TUFA_F32, halves->array.components, volume);
     for (int64_t i = 0, count = status == TUFA_OK ? value_count(halves) : 0; i < count; i++)
-        ((float *)(*volume)->array.data)[i] = half_to_float(((const uint16_t *)halves->array.data)[i]);
+        ((float *)(*volume)->array.data)[i] = tufa_half_to_float(((const uint16_t *)halves->array.data)[i]);
     tufa_volume_destroy(halves);
     return status;
 }
@@ -155,7 +144,7 @@ tufa_status tf_read_npy(const tf_input *input, tufa_volume **volume)
                                 (*volume)->array.data));
     if (header.fortran_order)
         TF_TRY(transpose(&header, volume));
-    if (header.half)
+    if (header.type == TUFA_F16)
         TF_TRY(widen_halves(volume));
     (*volume)->boolean = header.boolean;
     return TUFA_OK;

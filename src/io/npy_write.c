@@ -54,7 +54,8 @@ static tufa_status write_component(const npy_writer *writer, int component, FILE
         format.box.lo[axis] = first;
         format.box.hi[axis] = TF_MIN(first + writer->layers, whole.hi[axis]);
         const tufa_dense slab = tufa_dense_make(writer->slab, &format);
-        TF_TRY(tufa_field_export(writer->field, component, &slab, tufa_type_is_real(format.type) ? NAN : 0));
+        TF_TRY(
+            tufa_field_export(writer->field, component, &slab, tufa_type_is_floating(format.type) ? NAN : 0));
         fwrite(writer->slab, 1, tufa_dense_bytes(&format), stream);
     }
     return TUFA_OK;
