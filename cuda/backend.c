@@ -115,6 +115,7 @@ const tf_backend *tf_cuda_backend(void)
         .scan = tf_cuda_scan,
         .sort_unique = tf_cuda_sort_unique,
         .engine = &tf_cuda_engine,
+        .visitor = &tf_cuda_visitor,
     };
     return &backend;
 }

@@ -19,6 +19,7 @@ tufa_status tf_cuda_scan(tufa_context *context, int64_t *values, int64_t count, 
 tufa_status tf_cuda_sort_unique(tufa_context *context, uint64_t *keys, int64_t *count);
 
 extern const struct tf_engine tf_cuda_engine;
+extern const struct tf_visitor tf_cuda_visitor;
 
 TUFA_END_DECLS
 

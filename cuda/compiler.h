@@ -3,6 +3,7 @@
 #ifndef TF_CUDA_COMPILER_H
 #define TF_CUDA_COMPILER_H
 
+#include "grid/visitor.h"
 #include "sources.h"
 
 /* Machine code, which free() releases. */
@@ -24,7 +25,11 @@ typedef struct {
 tufa_status tf_program_build(tufa_context *context, const tf_problem *problem,
                              const tf_sweep_variant *variant, int compute_capability, tf_binary *binary);
 
-tufa_status tf_nvrtc_compile(tufa_context *context, const tufa_stencil *stencil, const char *text,
+tufa_status tf_program_build_visit(tufa_context *context, const tf_visit_problem *problem,
+                                   const tf_sweep_variant *variant, int compute_capability,
+                                   tf_binary *binary);
+
+tufa_status tf_nvrtc_compile(tufa_context *context, tf_callback callback, const char *text,
                              int compute_capability, tf_binary *binary);
 
 /* Mixes bytes into a digest, which starts as zero. It guards against accidents, not attacks. */

@@ -1,9 +1,8 @@
 /* Chooses among the GPU sweeps and launches them. Each is compiled and planned when it is first needed. */
 #include <stdlib.h>
 
-#include "backend.h"
 #include "engine_elements.h"
-#include "tuning.h"
+#include "kernel.h"
 
 /* Fusing needs work for every processor. */
 static const int least_fused_layers_a_processor = 16;
@@ -14,15 +13,14 @@ static const double least_whole_share = 0.125;
 
 typedef struct {
     tf_sweep_shape shape;
-    cudaLibrary_t library;
-    cudaKernel_t function;
+    tf_kernel code;
     int64_t *tables;
 } kernel;
 
 struct tf_plan {
     const tf_problem *problem;
     tufa_context *context;
-    int compute_capability, processors, shared_limit;
+    tf_device device;
     kernel index_tile, whole_block, fused;
 
     bool has_split;
@@ -36,22 +34,12 @@ struct tf_plan {
 
 static tufa_status load(tf_plan *plan, kernel *sweep)
 {
-    tufa_context *context = plan->context;
-    if (sweep->function)
+    if (sweep->code.function)
         return TUFA_OK;
-    if (!sweep->library) {
-        tf_binary binary;
-        TF_TRY(tf_program_build(context, plan->problem, &sweep->shape.variant, plan->compute_capability,
-                                &binary));
-        const cudaError_t error =
-            cudaLibraryLoadData(&sweep->library, binary.bytes, NULL, NULL, 0, NULL, NULL, 0);
-        free(binary.bytes);
-        TF_TRY(tf_cuda_check(context, error));
-    }
-    TF_TRY(tf_cuda_check(context, cudaLibraryGetKernel(&sweep->function, sweep->library, "tufa_sweep")));
-    return tf_cuda_check(context,
-                         cudaFuncSetAttribute(sweep->function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                              sweep->shape.shared_bytes));
+    tf_binary binary;
+    TF_TRY(tf_program_build(plan->context, plan->problem, &sweep->shape.variant,
+                            plan->device.compute_capability, &binary));
+    return tf_kernel_load(plan->context, binary, &sweep->shape, &sweep->code);
 }
 
 /* Planning may be tried again after a failure, with the same sizes. */
@@ -103,7 +91,7 @@ static bool fusing_pays(const tf_plan *plan, const tf_runs *runs)
                                tufa_block_edge(plan->problem->dims, shape->axis);
     return (double)plan->problem->grid->active_count >=
                plan->fused.shape.least_fill * layer_cells * (double)runs->layers &&
-           runs->layers >= (int64_t)least_fused_layers_a_processor * plan->processors;
+           runs->layers >= (int64_t)least_fused_layers_a_processor * plan->device.processors;
 }
 
 static tufa_status adopt_runs(tf_plan *plan, const tf_runs *runs)
@@ -114,7 +102,7 @@ static tufa_status adopt_runs(tf_plan *plan, const tf_runs *runs)
         return TUFA_OK;
     struct cudaFuncAttributes attributes;
     TF_TRY(load(plan, &plan->fused));
-    TF_TRY(tf_cuda_check(context, cudaFuncGetAttributes(&attributes, plan->fused.function)));
+    TF_TRY(tf_cuda_check(context, cudaFuncGetAttributes(&attributes, plan->fused.code.function)));
     if (!forced && attributes.localSizeBytes > most_fused_spill_bytes)
         return TUFA_OK;
     const tf_sweep_shape *shape = &plan->fused.shape;
@@ -133,30 +121,13 @@ static tufa_status adopt_runs(tf_plan *plan, const tf_runs *runs)
 static tufa_status plan_fused(tf_plan *plan)
 {
     tf_run_shape shape = plan->fused.shape.runs;
-    shape.fewest = (int64_t)4 * plan->processors * plan->fused.shape.resident;
+    shape.fewest = (int64_t)4 * plan->device.processors * plan->fused.shape.resident;
     tf_runs runs;
     TF_TRY(tf_runs_plan(plan->problem->grid, &shape, &runs));
     const tufa_status status = adopt_runs(plan, &runs);
     tufa_memory_free(plan->context, runs.boxes);
     plan->has_runs = status == TUFA_OK;
     return status;
-}
-
-static tufa_status read_device(tf_plan *plan)
-{
-    int major = 0, minor = 0;
-    const struct {
-        int *value;
-        enum cudaDeviceAttr attribute;
-    } facts[] = {{&major, cudaDevAttrComputeCapabilityMajor},
-                 {&minor, cudaDevAttrComputeCapabilityMinor},
-                 {&plan->processors, cudaDevAttrMultiProcessorCount},
-                 {&plan->shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin}};
-    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-        TF_TRY(tf_cuda_check(plan->context, cudaDeviceGetAttribute(facts[i].value, facts[i].attribute,
-                                                                   plan->context->device)));
-    plan->compute_capability = 10 * major + minor;
-    return TUFA_OK;
 }
 
 static tufa_status create(const tf_problem *problem, tf_plan **made)
@@ -172,8 +143,9 @@ static tufa_status create(const tf_problem *problem, tf_plan **made)
                       .index_tile.shape = tf_tune_index_tile(problem),
                       .whole_block.shape = tf_tune_whole_block(problem),
                       .fused.shape = tf_tune_fused(problem)};
-    TF_TRY(read_device(plan));
-    const bool can_fuse = plan->fused.shape.steps && plan->fused.shape.shared_bytes <= plan->shared_limit;
+    TF_TRY(tf_device_read(context, &plan->device));
+    const bool can_fuse =
+        plan->fused.shape.steps && plan->fused.shape.shared_bytes <= plan->device.shared_limit;
     if (problem->method == TUFA_METHOD_FUSED && !can_fuse)
         return TF_FAIL(context, TUFA_UNSUPPORTED,
                        "the GPU cannot fuse the steps of stencil %s: that takes 2D or 3D, radius 1 or 2, and "
@@ -188,8 +160,7 @@ static void destroy(tf_plan *plan)
 {
     const kernel *const sweeps[] = {&plan->index_tile, &plan->whole_block, &plan->fused};
     for (int i = 0; i < 3; i++) {
-        if (sweeps[i]->library)
-            (void)cudaLibraryUnload(sweeps[i]->library);
+        tf_kernel_unload(&sweeps[i]->code);
         tufa_memory_free(plan->context, sweeps[i]->tables);
     }
     tufa_memory_free(plan->context, plan->order);
@@ -222,15 +193,10 @@ static tufa_status prepare(tf_plan *plan, int *steps, tufa_method *method)
 static tufa_status launch(tf_plan *plan, const kernel *sweep, const tf_pass *pass,
                           const tf_operands *operands, const void *list, int32_t count)
 {
-    if (!count)
-        return TUFA_OK;
     /* Each sweep takes as many of these as it needs. */
     void *arguments[] = {(void *)pass, (void *)operands->arrays, (void *)operands->params,
                          &list,        (void *)&sweep->tables,   &count};
-    const dim3 grid_dim = {(unsigned)tf_divide_up(count, sweep->shape.batch), 1, 1};
-    const dim3 block_dim = {(unsigned)sweep->shape.threads, 1, 1};
-    return tf_cuda_check(plan->context, cudaLaunchKernel(sweep->function, grid_dim, block_dim, arguments,
-                                                         (size_t)sweep->shape.shared_bytes, NULL));
+    return tf_kernel_launch(plan->context, &sweep->code, &sweep->shape, count, arguments);
 }
 
 static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *operands)

@@ -47,12 +47,13 @@ endforeach
 
 # What the run-time compiler reads, by the folder that its name is relative to.
 runtime_headers = {
-  'include': ['tufa/base.h', 'tufa/context.h', 'tufa/embed.h', 'tufa/kernel.h', 'tufa/kernel/cell.h',
-              'tufa/kernel/device.h', 'tufa/kernel/engine.h', 'tufa/kernel/state.h', 'tufa/stencil.h',
-              'tufa/topology.h'],
-  'src': ['grid/pass.h'],
-  'cuda': ['sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh', 'sweeps/prelude.cuh',
-           'sweeps/whole_block.cuh', 'sweeps/whole_table.h'],
+  'include': ['tufa/base.h', 'tufa/context.h', 'tufa/embed.h', 'tufa/half.h', 'tufa/kernel.h',
+              'tufa/kernel/cell.h', 'tufa/kernel/device.h', 'tufa/kernel/engine.h', 'tufa/kernel/state.h',
+              'tufa/pointwise.h', 'tufa/stencil.h', 'tufa/topology.h', 'tufa/velocities.h'],
+  'src': ['grid/pass.h', 'grid/visit.h'],
+  'cuda': ['sweeps/arrays.cuh', 'sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh',
+           'sweeps/pointwise.cuh', 'sweeps/prelude.cuh', 'sweeps/slot_tile.cuh', 'sweeps/visit_links.cuh',
+           'sweeps/visit_list.cuh', 'sweeps/visit_slots.cuh', 'sweeps/whole_block.cuh', 'sweeps/whole_table.h'],
 }
 embed_arguments = []
 embed_inputs = []
@@ -67,7 +68,8 @@ library_sources += custom_target('runtime-headers',
   output: 'runtime_headers.c',
   command: [find_program('embed.sh'), '@OUTPUT@', embed_arguments])
 
-library_sources += files('backend.c', 'cache.c', 'engine.c', 'nvrtc.c', 'program.c', 'sources.c', 'tuning.c')
+library_sources += files('backend.c', 'cache.c', 'engine.c', 'kernel.c', 'nvrtc.c', 'program.c', 'sources.c',
+                         'tuning.c', 'visitor.c')
 library_dependencies += cuda_runtime
 library_args += [
   '-DTF_HAVE_CUDA',

@@ -53,7 +53,7 @@ static void add_header(header_list *list, int library_count, const char *name, c
 }
 
 /* A stencil's header is known by the path at which it was found, and was included by some tail of that. */
-static void list_headers(const tufa_stencil *stencil, header_list *list)
+static void list_headers(tf_callback callback, header_list *list)
 {
     static const char *const standard[] = {"float.h",   "limits.h", "math.h",
                                            "stdbool.h", "stddef.h", "stdint.h"};
@@ -62,25 +62,25 @@ static void list_headers(const tufa_stencil *stencil, header_list *list)
     TF_FOR_SOURCES (source, tf_library_sources)
         add_header(list, 0, source.name, source.text);
     const int library_count = list->count;
-    TF_FOR_SOURCES (source, stencil->code->sources)
+    TF_FOR_SOURCES (source, callback.sources)
         for (const char *tail = source.name; *tail && *source.name != '#'; tail++)
             if (tail == source.name || tail[-1] == '/')
                 add_header(list, library_count, tail, source.text);
 }
 
-static tufa_status create_program(tufa_context *context, const nvrtc_api *api, const tufa_stencil *stencil,
+static tufa_status create_program(tufa_context *context, const nvrtc_api *api, tf_callback callback,
                                   const char *text, nvrtcProgram *program)
 {
     size_t most = 8;
     TF_FOR_SOURCES (source, tf_library_sources)
         most++;
-    TF_FOR_SOURCES (source, stencil->code->sources)
+    TF_FOR_SOURCES (source, callback.sources)
         most += strlen(source.name);
     header_list list = {tf_new(context, 2 * most * sizeof *list.names), NULL, 0};
     if (!list.names)
         return TUFA_OUT_OF_MEMORY;
     list.texts = list.names + most;
-    list_headers(stencil, &list);
+    list_headers(callback, &list);
     const nvrtcResult result =
         api->nvrtcCreateProgram(program, text, "tufa_sweep.cu", list.count, list.texts, list.names);
     free(list.names);
@@ -89,7 +89,7 @@ static tufa_status create_program(tufa_context *context, const nvrtc_api *api, c
                : TF_FAIL(context, TUFA_DEVICE_FAILED, "NVRTC failed with error %d", result);
 }
 
-static tufa_status explain(tufa_context *context, const nvrtc_api *api, const tufa_stencil *stencil,
+static tufa_status explain(tufa_context *context, const nvrtc_api *api, tf_callback callback,
                            nvrtcProgram program, nvrtcResult result)
 {
     size_t size = 0;
@@ -103,12 +103,12 @@ static tufa_status explain(tufa_context *context, const nvrtc_api *api, const tu
         advice = " (write TUFA_EMBED(__FILE__) in its own headers, and include others under #if TUFA_HOST)";
     else if (strstr(log, "is undefined"))
         advice = " (a macro from -D needs TUFA_EMBED_MACRO, and host code goes under #if TUFA_HOST)";
-    tf_set_error(context, "stencil %s does not compile for the GPU%s:\n%s", stencil->name, advice, log);
+    tf_set_error(context, "stencil %s does not compile for the GPU%s:\n%s", callback.name, advice, log);
     free(log);
     return result == NVRTC_ERROR_COMPILATION ? TUFA_BAD_STENCIL : TUFA_UNSUPPORTED;
 }
 
-static tufa_status compile(tufa_context *context, const nvrtc_api *api, const tufa_stencil *stencil,
+static tufa_status compile(tufa_context *context, const nvrtc_api *api, tf_callback callback,
                            nvrtcProgram program, int compute_capability, tf_binary *binary)
 {
     char architecture[32];
@@ -119,7 +119,7 @@ static tufa_status compile(tufa_context *context, const nvrtc_api *api, const tu
                                    "--ftz=true", "--no-source-include", "--disable-warnings"};
     const nvrtcResult result = api->nvrtcCompileProgram(program, sizeof options / sizeof *options, options);
     if (result != NVRTC_SUCCESS || api->nvrtcGetCUBINSize(program, &binary->size) != NVRTC_SUCCESS)
-        return explain(context, api, stencil, program, result);
+        return explain(context, api, callback, program, result);
     binary->bytes = tf_new(context, binary->size);
     if (!binary->bytes)
         return TUFA_OUT_OF_MEMORY;
@@ -127,14 +127,14 @@ static tufa_status compile(tufa_context *context, const nvrtc_api *api, const tu
     return TUFA_OK;
 }
 
-tufa_status tf_nvrtc_compile(tufa_context *context, const tufa_stencil *stencil, const char *text,
+tufa_status tf_nvrtc_compile(tufa_context *context, tf_callback callback, const char *text,
                              int compute_capability, tf_binary *binary)
 {
     nvrtc_api api;
     nvrtcProgram program = NULL;
     TF_TRY(load_api(context, &api));
-    TF_TRY(create_program(context, &api, stencil, text, &program));
-    const tufa_status status = compile(context, &api, stencil, program, compute_capability, binary);
+    TF_TRY(create_program(context, &api, callback, text, &program));
+    const tufa_status status = compile(context, &api, callback, program, compute_capability, binary);
     (void)api.nvrtcDestroyProgram(&program);
     return status;
 }

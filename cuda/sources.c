@@ -213,20 +213,20 @@ static tufa_status check_variables(tufa_context *context, tf_source file)
     return TUFA_OK;
 }
 
-tufa_status tf_check_sources(tufa_context *context, const tufa_stencil *stencil)
+tufa_status tf_check_sources(tufa_context *context, const char *sources)
 {
-    TF_FOR_SOURCES (source, stencil->code->sources) {
+    TF_FOR_SOURCES (source, sources) {
         if (*source.name == '#')
             continue;
-        TF_TRY(check_conditions(context, stencil->code->sources, source));
+        TF_TRY(check_conditions(context, sources, source));
         TF_TRY(check_variables(context, source));
     }
     return TUFA_OK;
 }
 
-void tf_undefine_macros(FILE *text, const tufa_stencil *stencil)
+void tf_undefine_macros(FILE *text, const char *sources)
 {
-    TF_FOR_SOURCES (source, stencil->code->sources) {
+    TF_FOR_SOURCES (source, sources) {
         if (*source.name == '#')
             (void)fprintf(text, "#undef %s\n", source.name + 1);
         for (scanner s = {.at = source.text}; next_line(&s);) {

@@ -13,6 +13,11 @@ typedef struct {
     const char *name, *text;
 } tf_source;
 
+/* A callback of either kind. Its own file comes first among the sources. */
+typedef struct {
+    const char *name, *sources;
+} tf_callback;
+
 extern const char tf_library_sources[];
 
 /* The pair at an address. After the last one the name is empty. */
@@ -30,9 +35,9 @@ TUFA_INLINE tf_source tf_source_next(tf_source source)
     for (tf_source source = tf_source_at(list); *(source).name; (source) = tf_source_next(source))
 
 /* Refuses a stencil whose text could mean something else to the GPU than to the CPU. */
-tufa_status tf_check_sources(tufa_context *context, const tufa_stencil *stencil);
+tufa_status tf_check_sources(tufa_context *context, const char *sources);
 
 /* Writes an #undef for each of a stencil's macros, so that none changes the sweep that follows its text. */
-void tf_undefine_macros(FILE *text, const tufa_stencil *stencil);
+void tf_undefine_macros(FILE *text, const char *sources);
 
 #endif

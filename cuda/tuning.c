@@ -121,3 +121,22 @@ tf_sweep_shape tf_tune_fused(const tf_problem *problem)
     define(&shape, "TF_SHARED_BYTES", shape.shared_bytes);
     return shape;
 }
+
+tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem)
+{
+    static const char *const files[] = {[TF_VISIT_SLOTS] = "visit_slots.cuh",
+                                        [TF_VISIT_LINKS] = "visit_links.cuh",
+                                        [TF_VISIT_LIST] = "visit_list.cuh"};
+    tf_sweep_shape shape = {.variant.file = files[problem->visit], .threads = 128, .batch = 128};
+    if (problem->visit == TF_VISIT_SLOTS) {
+        const int vector = problem->type == TUFA_F16 ? 2 : 1;
+        shape.threads = 256;
+        shape.batch = shape.threads * vector;
+        define(&shape, "TF_VECTOR", vector);
+    } else if (problem->visit == TF_VISIT_LINKS) {
+        shape.batch = 1;
+    }
+    define(&shape, "TF_TEAM", shape.threads);
+    define(&shape, "TF_RESIDENT", 1);
+    return shape;
+}

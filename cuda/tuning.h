@@ -12,7 +12,7 @@ enum {
 typedef struct {
     tf_sweep_variant variant;
     int threads;      /* in a thread block */
-    int batch;        /* the blocks or runs that it takes */
+    int batch;        /* the blocks, runs or cells that it takes */
     int shared_bytes; /* that the launch must provide */
 
     /* Of the fused sweep only. `steps` is 0 if it cannot serve the problem. */
@@ -26,5 +26,6 @@ typedef struct {
 tf_sweep_shape tf_tune_index_tile(const tf_problem *problem);
 tf_sweep_shape tf_tune_whole_block(const tf_problem *problem);
 tf_sweep_shape tf_tune_fused(const tf_problem *problem);
+tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem);
 
 #endif

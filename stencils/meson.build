@@ -1,2 +1,3 @@
-stencil_sources = files('gray_scott.c', 'heat.c')
-library_sources += stencil_sources
+library_sources += files('gray_scott.c', 'heat.c')
+library_sources += files('flow/curl.c', 'flow/d2q9.c', 'flow/d3q19.c', 'flow/d3q27.c', 'flow/fields.c',
+                         'flow/flow.c', 'flow/options.c')

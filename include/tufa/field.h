@@ -24,6 +24,9 @@ tufa_status tufa_field_create(tufa_grid *grid, tufa_type type, int components, t
 /* Gives up the handle; the field lasts as long as the sweeps that use it do. */
 void tufa_field_destroy(tufa_field *field);
 
+/* Returns the field as a second handle, which needs a tufa_field_destroy of its own. */
+tufa_field *tufa_field_retain(tufa_field *field);
+
 /* The grid that the field lives on. */
 tufa_grid *tufa_field_grid(const tufa_field *field);
 

@@ -54,7 +54,7 @@ typedef struct {
     const tufa_flow_boundary
         *boundaries;    /* one that matches no cell is an error, as is a place named twice */
     int boundary_count; /* up to TUFA_MAX_LATTICE_BOUNDARIES */
-    tufa_field *labels; /* one TUFA_U8 a cell, for TUFA_AT_REGION */
+    tufa_field *labels; /* one TUFA_U8 a cell, for TUFA_AT_REGION; must then stay as it is */
 } tufa_flow_options;
 
 typedef enum {
@@ -79,8 +79,8 @@ tufa_status tufa_flow_start(tufa_flow *flow, tufa_field *pressure, tufa_field *v
 /* Adds to the pressure and the velocity, and keeps the stresses. NULL is 0. */
 tufa_status tufa_flow_add(tufa_flow *flow, tufa_field *pressure, tufa_field *velocity);
 
-/* Takes steps. TUFA_DIVERGED names the step in which a cell's speed reached that of the lattice, or its
- * density left the range from 0 to 2, and gives advice. Nothing can then be measured until the next start. */
+/* Takes steps. TUFA_DIVERGED names the step in which a cell reached the lattice's speed of sound, or
+ * overflowed, and gives advice. Nothing can then be measured until the next start. */
 tufa_status tufa_flow_run(tufa_flow *flow, int64_t steps);
 
 /* The number of the next step. */
@@ -89,7 +89,8 @@ int64_t tufa_flow_step(const tufa_flow *flow);
 /* Changes the body force. */
 tufa_status tufa_flow_set_force(tufa_flow *flow, const double force[3]);
 
-/* From now on, multiplies the velocity or pressure that a boundary was given, for ramps and pulses. */
+/* From now on, multiplies the velocity or pressure that a boundary was given, for ramps and pulses. The
+ * factor is held in float. */
 tufa_status tufa_flow_scale_boundary(tufa_flow *flow, int boundary, double factor);
 
 /* The components that a field needs to hold a quantity. */
@@ -115,6 +116,10 @@ const tufa_flow_options *tufa_flow_settings(const tufa_flow *flow);
 tufa_lattice *tufa_flow_lattice(tufa_flow *flow);
 
 #define TUFA_FLOW_SCALE 4096
+
+/* Compiles a flow's steps for a compute capability, as tufa_stencil_compile does; by default in 3D. */
+tufa_status tufa_flow_compile(tufa_context *context, const tufa_flow_options *options,
+                              int compute_capability);
 
 TUFA_END_DECLS
 

@@ -34,11 +34,14 @@
 
 #include <tufa/embed.h>
 #include <tufa/kernel/engine.h>
+#include <tufa/pointwise.h>
 #include <tufa/topology.h>
+#include <tufa/velocities.h>
 #ifdef __CUDACC_RTC__
 #include <tufa/kernel/device.h>
 #else
 #include <tufa/kernel/host.h>
+#include <tufa/kernel/host_pointwise.h>
 #endif
 
 /* TUFA_STENCIL(name, params_type, members of tufa_stencil_spec...) { body }
@@ -52,6 +55,23 @@
 #define TUFA_CALLBACK_(function, params_type)                          \
     TUFA_INLINE void function(tufa_cell *cell __attribute__((unused)), \
                               const params_type *params __attribute__((unused)))
+
+/* TUFA_POINTWISE(name, params_type, members of tufa_pointwise_spec...) { body }
+ *
+ * Defines `const tufa_pointwise name`, where the name may come from a macro. See <tufa/pointwise.h>. */
+#define TUFA_POINTWISE(name, params_type, ...) TUFA_POINTWISE_(name, params_type, __VA_ARGS__)
+#define TUFA_POINTWISE_(name, params_type, ...)              \
+    TUFA_POINTWISE_CALLBACK_(TUFA_TYPED(name), params_type); \
+    TUFA_TYPED(TUFA_DEFINE_POINTWISE)                        \
+    (name, params_type, __VA_ARGS__) TUFA_POINTWISE_CALLBACK_(TUFA_TYPED(name), params_type)
+
+#define TUFA_POINTWISE_CALLBACK_(function, params_type)                                                   \
+    TUFA_INLINE void function(                                                                            \
+        tufa_real *values __attribute__((unused)), const tufa_real *coefficients __attribute__((unused)), \
+        int64_t step __attribute__((unused)), const params_type *params __attribute__((unused)))
+
+/* Unrolls the loop that follows, whose count is a constant up to 64. */
+#define TUFA_UNROLL TUFA_UNROLL_
 
 /* Both vocabularies come before any of the user's text, whose macros could otherwise change them. */
 #define TUFA_TYPED(name) name##_narrow

@@ -116,4 +116,5 @@ const tf_backend tf_cpu_backend = {
     .scan = scan,
     .sort_unique = tf_cpu_sort_unique,
     .engine = &tf_cpu_engine,
+    .visitor = &tf_cpu_visitor,
 };

@@ -2,10 +2,6 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
 #include "cpu/cpu.h"
 #include "cpu/tile.h"
 
@@ -68,18 +64,11 @@ static tufa_status prepare(tf_plan *plan, int *steps, tufa_method *method)
     return TUFA_OK;
 }
 
-/* Some processors take a hundred times as long over subnormal numbers, and every diffusion front has them. */
 static void run_without_subnormals(tf_tile *tile, const tufa_box *box)
 {
-#ifdef __x86_64__
-    const unsigned flush_results = 0x8000, flush_operands = 0x40, before = _mm_getcsr();
-    if (!tile->shape->problem->stencil.function)
-        _mm_setcsr(before | flush_results | flush_operands);
+    const unsigned before = tf_flush_subnormals(!tile->shape->problem->stencil.function);
     tf_tile_run(tile, box);
-    _mm_setcsr(before);
-#else
-    tf_tile_run(tile, box);
-#endif
+    tf_restore_subnormals(before);
 }
 
 static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *operands)

@@ -32,7 +32,7 @@ tufa_status tufa_field_create(tufa_grid *grid, tufa_type type, int components, t
     return status;
 }
 
-tufa_field *tf_field_retain(tufa_field *field)
+tufa_field *tufa_field_retain(tufa_field *field)
 {
     field->references++;
     return field;
@@ -65,6 +65,13 @@ int tufa_field_components(const tufa_field *field)
 size_t tf_field_component_bytes(const tufa_field *field)
 {
     return (size_t)field->grid->topology.slot_count * (size_t)tufa_type_size(field->type);
+}
+
+void **tf_field_list_arrays(const tufa_field *field, void *data, void **list)
+{
+    for (size_t f = 0; f < (size_t)field->components; f++)
+        *list++ = (char *)data + f * tf_field_component_bytes(field);
+    return list;
 }
 
 tufa_status tf_field_check_components(const tufa_field *field, int first, int count)

@@ -62,12 +62,15 @@ tufa_status tf_field_refresh_images(const tufa_field *field);
 /* Refuses a dense array that the context cannot work with. */
 tufa_status tf_dense_check(tufa_context *context, const tufa_dense *array);
 
-/* These keep an object alive until a matching destroy. */
+/* Keeps the grid alive until a matching destroy. */
 tufa_grid *tf_grid_retain(tufa_grid *grid);
-tufa_field *tf_field_retain(tufa_field *field);
 
 /* The bytes of one component's array. */
 size_t tf_field_component_bytes(const tufa_field *field);
+
+/* Lists each component's array within `data`, which is laid out as the field's own, and returns the list's
+ * end. */
+void **tf_field_list_arrays(const tufa_field *field, void *data, void **list);
 
 /* Refuses components first .. first + count - 1 unless the field has them. */
 tufa_status tf_field_check_components(const tufa_field *field, int first, int count);

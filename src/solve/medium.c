@@ -122,8 +122,8 @@ static tufa_status describe_medium(tufa_diffusion *diffusion, const tufa_diffusi
         TF_TRY(check_coefficient(diffusion->grid, options->k_by_cell, "k", &largest_k));
     if (options->c_by_cell)
         TF_TRY(check_coefficient(diffusion->grid, options->c_by_cell, "c", &largest_c));
-    diffusion->labels = options->labels ? tf_field_retain(options->labels) : NULL;
-    diffusion->k_by_cell = options->k_by_cell ? tf_field_retain(options->k_by_cell) : NULL;
+    diffusion->labels = options->labels ? tufa_field_retain(options->labels) : NULL;
+    diffusion->k_by_cell = options->k_by_cell ? tufa_field_retain(options->k_by_cell) : NULL;
     diffusion->c = options->c;
 
     medium->topology = diffusion->grid->topology;

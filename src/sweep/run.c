@@ -33,9 +33,7 @@ static void swap_arrays(tufa_sweep *sweep)
 static void **list_arrays(tufa_field *const *fields, void *const *spares, void **list)
 {
     for (int i = 0; fields[i]; i++)
-        for (size_t f = 0; f < (size_t)fields[i]->components; f++)
-            *list++ =
-                (char *)(spares ? spares[i] : fields[i]->data) + f * tf_field_component_bytes(fields[i]);
+        list = tf_field_list_arrays(fields[i], spares ? spares[i] : fields[i]->data, list);
     return list;
 }
 

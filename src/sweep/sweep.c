@@ -26,7 +26,7 @@ static tufa_status hold_field(tufa_sweep *sweep, tufa_field *field, tufa_field *
     if (is_stepped(sweep, field))
         return TF_FAIL(sweep->context, TUFA_INVALID,
                        "a field that is stepped cannot be given to the sweep a second time");
-    *place = tf_field_retain(field);
+    *place = tufa_field_retain(field);
     return TUFA_OK;
 }
 

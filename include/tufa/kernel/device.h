@@ -19,5 +19,7 @@
 /* The library passes the declaration as constants, so only the parameter type is kept. */
 #define TUFA_DEFINE_wide(name, params_type, ...)
 #define TUFA_DEFINE_narrow(name, params_type, ...) typedef params_type name##_params_;
+#define TUFA_DEFINE_POINTWISE_wide TUFA_DEFINE_wide
+#define TUFA_DEFINE_POINTWISE_narrow TUFA_DEFINE_narrow
 
 #endif

@@ -54,4 +54,26 @@ struct tufa_stencil_code {
     tufa_loops_ narrow, wide;
 };
 
+enum {
+    TUFA_BATCH_UNIT_ = 16, /* cells, which fill the widest vector */
+};
+
+/* Cells for a pointwise callback, an array for each value. An output may be one of the inputs. */
+typedef struct {
+    const void *in[TUFA_MAX_COMPONENTS], *coefficients[TUFA_MAX_COMPONENTS];
+    void *out[TUFA_MAX_COMPONENTS];
+    int units;
+    int64_t step;
+    const void *params;
+} tufa_batch_;
+
+/* Returns false if the callback wrote NaN or infinity. */
+typedef bool (*tufa_batch_fn_)(const tufa_batch_ *batch);
+
+struct tufa_pointwise_code {
+    int abi;
+    const char *sources;
+    tufa_batch_fn_ narrow[3], wide[3]; /* from TUFA_SIMD_PORTABLE up */
+};
+
 #endif

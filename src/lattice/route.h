@@ -1,0 +1,160 @@
+/* Where a population goes when its link does not simply lead to the next cell. */
+#ifndef TF_ROUTE_H
+#define TF_ROUTE_H
+
+#include "core/element.h"
+#include "lattice/lattice.h"
+
+enum {
+    TF_CODE_STEPPED = -1,
+};
+
+typedef struct {
+    tufa_topology topology;
+    tufa_velocity_set velocities;
+    tf_place_table places;
+    const uint64_t *stepped;
+} tf_terrain;
+
+typedef struct {
+    int code; /* of a missing cell, or TF_CODE_STEPPED */
+    int64_t slot;
+} tf_spot;
+
+typedef struct {
+    tufa_link_end end;
+    int64_t to; /* the slot of the cell that it comes to, or TUFA_ABSENT if it bounces back */
+} tf_route;
+
+/* The cell that a velocity leads to along some of its axes, a bit for each. */
+TF_INLINE tufa_point tf_moved(tufa_point cell, const int *velocity, unsigned axes)
+{
+    for (int axis = 0; axis < 3; axis++)
+        cell.at[axis] += axes >> axis & 1 ? velocity[axis] : 0;
+    return cell;
+}
+
+/* What is at a cell that lies past no face. */
+TF_INLINE tf_spot tf_probe(const tf_terrain *terrain, tufa_point cell)
+{
+    tufa_sparse_accessor accessor = {terrain->topology, NULL, TUFA_U8, 0, 0, 0, 0};
+    tf_spot spot = {TUFA_CODE_PLAIN_, TUFA_ABSENT};
+    if (tufa_sparse_set(&accessor, cell.at[0], cell.at[1], cell.at[2])) {
+        spot.slot = accessor.slot;
+        spot.code = tf_is_stepped(terrain->stepped, spot.slot)
+                        ? (int)TF_CODE_STEPPED
+                        : TUFA_CODE_REGION_ + terrain->places.labels[spot.slot];
+    }
+    return spot;
+}
+
+TF_INLINE tf_route tf_bounce(const tf_terrain *terrain, int direction, int code)
+{
+    const tf_route route = {{terrain->places.boundaries[code] - 1, tufa_opposite(direction)}, TUFA_ABSENT};
+    return route;
+}
+
+/* A direction reversed along some axes, or 0 if the set lacks that one. */
+TF_INLINE int tf_reflected(const tufa_velocity_set *set, int direction, unsigned axes)
+{
+    const int *velocity = set->directions[direction].velocity;
+    for (int q = 1; q < set->count; q++) {
+        bool matches = true;
+        for (int axis = 0; axis < 3; axis++)
+            matches &= set->directions[q].velocity[axis] == (axes >> axis & 1 ? -1 : 1) * velocity[axis];
+        if (matches)
+            return q;
+    }
+    return 0;
+}
+
+/* The route of a link to a mirror with this code, which reverses some of its axes. */
+TF_INLINE tf_route tf_mirror(const tf_terrain *terrain, tufa_point cell, int direction, int code,
+                             unsigned axes)
+{
+    const tf_spot next =
+        tf_probe(terrain, tf_moved(cell, terrain->velocities.directions[direction].velocity, ~axes));
+    tf_route route = tf_bounce(terrain, direction, next.code == TF_CODE_STEPPED ? code : next.code);
+    const int returns = tf_reflected(&terrain->velocities, direction, axes);
+    if (next.code == TF_CODE_STEPPED && returns && returns != route.end.returns) {
+        route.end.returns = returns;
+        route.to = next.slot;
+    }
+    return route;
+}
+
+/* The axes along which a link meets cells with this code, if it ends on one; these are the mirror's normal.
+ */
+TF_INLINE unsigned tf_normal_axes(const tf_terrain *terrain, tufa_point cell, int direction, int code)
+{
+    const int *velocity = terrain->velocities.directions[direction].velocity;
+    unsigned axes = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (velocity[axis] && tf_probe(terrain, tf_moved(cell, velocity, 1U << axis)).code == code)
+            axes |= 1U << axis;
+    return axes && tf_probe(terrain, tf_moved(cell, velocity, 7)).code == code ? axes : 0;
+}
+
+/* Within the box a mirror may have any shape, and two links trade populations only if they agree on it. */
+TF_INLINE tf_route tf_route_to_mirror(const tf_terrain *terrain, tufa_point cell, int direction, int code)
+{
+    const unsigned axes = tf_normal_axes(terrain, cell, direction, code);
+    if (!axes)
+        return tf_bounce(terrain, direction, code);
+    const tf_route route = tf_mirror(terrain, cell, direction, code, axes);
+    const tufa_point next = tf_moved(cell, terrain->velocities.directions[direction].velocity, ~axes);
+    if (route.to != TUFA_ABSENT &&
+        tf_normal_axes(terrain, next, tufa_opposite(route.end.returns), code) != axes)
+        return tf_bounce(terrain, direction, code);
+    return route;
+}
+
+/* The geometry goes on unchanged past a mirror, so a wall that meets one keeps the links into their corner.
+ */
+TF_INLINE tf_route tf_route_past_faces(const tf_terrain *terrain, tufa_point cell, int direction,
+                                       unsigned axes)
+{
+    const tf_place_table *places = &terrain->places;
+    int best = -1;
+    for (int axis = 0; axis < 3; axis++) {
+        const int face = 2 * axis + (terrain->velocities.directions[direction].velocity[axis] > 0);
+        if (axes >> axis & 1 && (best < 0 || places->face_ranks[face] < places->face_ranks[best]))
+            best = face;
+    }
+    const int code = TUFA_CODE_FACE_ + best;
+    return places->mirrors[code] ? tf_mirror(terrain, cell, direction, code, axes)
+                                 : tf_bounce(terrain, direction, code);
+}
+
+/* The route of a link that does not lead to a stepped cell, unless across a seam. */
+TF_INLINE tf_route tf_find_route(const tf_terrain *terrain, tufa_point cell, int direction)
+{
+    const tufa_box *box = &terrain->topology.box;
+    const tufa_point target = tf_moved(cell, terrain->velocities.directions[direction].velocity, 7);
+    unsigned outside = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (!terrain->topology.periodic[axis] &&
+            (target.at[axis] < box->lo[axis] || target.at[axis] >= box->hi[axis]))
+            outside |= 1U << axis;
+    if (outside)
+        return tf_route_past_faces(terrain, cell, direction, outside);
+
+    const tf_spot spot = tf_probe(terrain, target);
+    if (spot.code == TF_CODE_STEPPED) {
+        const tf_route across_seam = {{TUFA_NO_BOUNDARY, direction}, spot.slot};
+        return across_seam;
+    }
+    return terrain->places.mirrors[spot.code] ? tf_route_to_mirror(terrain, cell, direction, spot.code)
+                                              : tf_bounce(terrain, direction, spot.code);
+}
+
+/* The slot of the stepped cell that a link leads straight to, or TUFA_ABSENT. */
+TF_INLINE int64_t tf_link_slot(const tufa_topology *topology, const uint64_t *stepped, int32_t block,
+                               int offset, const int *velocity)
+{
+    const int64_t slot =
+        tufa_block_neighbor_slot(topology, block, offset, velocity[0], velocity[1], velocity[2]);
+    return slot != TUFA_ABSENT && tf_is_stepped(stepped, slot) ? slot : TUFA_ABSENT;
+}
+
+#endif

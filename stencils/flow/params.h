@@ -1,0 +1,38 @@
+/* What the flow's host code and its callbacks agree on. */
+#ifndef FLOW_PARAMS_H
+#define FLOW_PARAMS_H
+
+#include <tufa/embed.h>
+#include <tufa/pointwise.h>
+
+TUFA_EMBED(__FILE__)
+
+/* As in tufa_flow_condition. */
+enum {
+    FLOW_PRESSURE = 2,
+    FLOW_OUTFLOW = 3,
+    FLOW_BOUNDARY_ROOM = 256,
+};
+
+/* A stored population is (f - weight) * scale. So are all sums of them, and all that is added to them. */
+typedef struct {
+    double even_rate, odd_rate; /* of the populations' even and odd parts; the even one sets the viscosity */
+    double magic;               /* 0 for BGK */
+    double eddy;                /* 18 sqrt(2) Smagorinsky's constant^2 / scale */
+    double inertia;             /* 1 / scale, or 0 for creeping flow */
+    double force[3];
+    float factors[FLOW_BOUNDARY_ROOM];
+    uint8_t conditions[FLOW_BOUNDARY_ROOM];
+} flow_params;
+
+/* Between a field's values and stored sums: one is gain * the other + offset. */
+typedef struct {
+    double gain, offset, inertia, force[3];
+} flow_gauge;
+
+typedef struct {
+    const tufa_pointwise *relax, *relax_with_eddies, *regularize, *rule;
+    const tufa_pointwise *read_pressure, *read_velocity, *add_pressure, *add_velocity;
+} flow_callbacks;
+
+#endif
