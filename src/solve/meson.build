@@ -8,6 +8,7 @@ foreach name : [
   'iterate',
   'krylov_operator',
   'multigrid',
+  'sample',
   'tortuosity',
 ]
   library_sources += files(name + '.c')
