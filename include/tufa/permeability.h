@@ -36,6 +36,7 @@ typedef struct {
      * The velocity has a component for each dimension, and is divided by the superficial velocity. */
     tufa_field *pressure, *velocity;
     double cell_size; /* in metres; 0 unless the voxel size is known */
+    tufa_type type;   /* of the populations that were used */
 } tufa_permeability_result;
 
 /* The default options: along x. */

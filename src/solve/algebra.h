@@ -14,6 +14,11 @@ typedef struct {
     double *partials;
 } tf_summer;
 
+TUFA_INLINE bool tf_summer_skips(const tf_summer *summer, int64_t slot)
+{
+    return summer->skipped[slot >> 3] >> (slot & 7) & 1;
+}
+
 /* tf_summer_free gives the memory back, also after a failure. */
 tufa_status tf_summer_init(const tufa_grid *grid, tufa_owner owner, tf_summer *summer);
 void tf_summer_free(tufa_context *context, tf_summer *summer);

@@ -94,7 +94,7 @@ TF_INLINE double measure_typed(const measure_args *args, measure_kind kind, bool
         TF_FOR_CHUNK (slot, chunk, args->slots) {
             /* Loading before the test lets a GPU thread keep several loads in flight. */
             const double loaded = term_at(args, kind, wide, f * args->slots + slot);
-            const double term = args->summer.skipped[slot >> 3] >> (slot & 7) & 1 ? 0 : loaded;
+            const double term = tf_summer_skips(&args->summer, slot) ? 0 : loaded;
             total = tufa_reduction_combine_(reduction_of(kind), total, term);
         }
     }

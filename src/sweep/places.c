@@ -16,8 +16,7 @@ int tf_place_code(const tufa_boundary *boundary)
                                                : TUFA_CODE_FACE_ + (int)(boundary->place - TUFA_AT_X_LOW);
 }
 
-/* Counts the active cells that touch a place other than a region. For inactive cells, only 0 is exact. */
-static tufa_status count_touching(const tufa_grid *grid, tufa_place place, int64_t *count)
+tufa_status tf_place_count_touching(const tufa_grid *grid, tufa_place place, int64_t *count)
 {
     const tufa_topology *topology = &grid->topology;
     tufa_box layer = topology->box;
@@ -62,7 +61,7 @@ static tufa_status check_match(const tufa_grid *grid, const tufa_boundary *bound
                        boundary->label);
     }
     int64_t touching = 0;
-    TF_TRY(count_touching(grid, boundary->place, &touching));
+    TF_TRY(tf_place_count_touching(grid, boundary->place, &touching));
     if (!touching)
         return TF_FAIL(grid->context, TUFA_INVALID,
                        "the boundary at %s matches no cell: no active cell lies next to it",

@@ -1,0 +1,5 @@
+foreach name : ['cubes', 'darcy', 'gauge']
+  library_sources += files(name + '.c')
+  element_headers += {name: files(name + '_elements.h')}
+endforeach
+library_sources += files('permeability.c', 'settle.c')
