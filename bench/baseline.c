@@ -1,5 +1,6 @@
 #include "baseline.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "check.h"
@@ -12,6 +13,7 @@ enum {
     COPY_ROW = 1 << 16, /* bytes */
     COPY_CPU_ROWS = 1 << 13,
     COPY_GPU_ROWS = 1 << 15,
+    SLAB_CELLS = 1 << 24,
     PROBES = 64, /* cells at which the dense loop is checked */
 };
 
@@ -47,9 +49,8 @@ static tufa_status noise_create(bench_suite *suite, tufa_box box, tufa_type type
     return status_of(suite, loops_for(suite)->fill(array, tufa_context_threads(suite->context)));
 }
 
-tufa_status bench_noise_import(bench_suite *suite, tufa_field *field)
+static tufa_status import_slab(bench_suite *suite, tufa_field *field, tufa_box box)
 {
-    const tufa_box box = tufa_grid_topology(tufa_field_grid(field))->box;
     tufa_dense noise;
     tufa_status status =
         noise_create(suite, box, tufa_field_type(field), tufa_field_components(field), &noise);
@@ -57,6 +58,17 @@ tufa_status bench_noise_import(bench_suite *suite, tufa_field *field)
         status = tufa_field_import(field, 0, &noise);
     tufa_memory_free(suite->context, noise.data);
     return status;
+}
+
+tufa_status bench_noise_import(bench_suite *suite, tufa_field *field)
+{
+    const tufa_box box = tufa_grid_topology(tufa_field_grid(field))->box;
+    const int32_t depth = SLAB_CELLS / (tufa_box_extent(&box, 0) * tufa_box_extent(&box, 1)) + 1;
+    for (tufa_box slab = box; slab.lo[2] < box.hi[2]; slab.lo[2] += depth) {
+        slab.hi[2] = slab.lo[2] + depth < box.hi[2] ? slab.lo[2] + depth : box.hi[2];
+        BENCH_TRY(import_slab(suite, field, slab));
+    }
+    return TUFA_OK;
 }
 
 static tufa_status pair_create(array_pair *pair, tufa_box box, tufa_type type, int components)
@@ -80,7 +92,7 @@ static tufa_status copy_pair(void *state, int64_t times)
     return TUFA_OK;
 }
 
-tufa_status bench_copy_rate(bench_suite *suite, double *rate)
+tufa_status bench_measure_copy(bench_suite *suite)
 {
     const tufa_space space = tufa_context_space(suite->context);
     const size_t room = tufa_memory_query(suite->context, space).available;
@@ -94,7 +106,7 @@ tufa_status bench_copy_rate(bench_suite *suite, double *rate)
     if (status == TUFA_OK)
         status = bench_time(suite, (bench_work){.run = copy_pair, .state = &pair, .granule = 1}, &timing);
     if (status == TUFA_OK)
-        *rate = bench_rate(timing, 2.0 * rows * COPY_ROW);
+        suite->copy_rate = bench_rate(timing, 2.0 * rows * COPY_ROW);
     pair_destroy(&pair);
     return status;
 }
@@ -156,7 +168,8 @@ static tufa_status check_first_step(array_pair *pair, const tufa_volume *mask, b
         for (int f = 0; f < pair->to.components; f++) {
             const void *address = address_in(&pair->to, cell, f);
             BENCH_TRY(tufa_memory_copy(pair->suite->context, &found, address, tufa_type_size(type)));
-            *verified = *verified && bench_agrees(tufa_value_load(&found, type), expected[f], type, 1);
+            *verified =
+                *verified && fabs(tufa_value_load(&found, type) - expected[f]) <= bench_rounding(type, 1);
         }
     }
     return TUFA_OK;

@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-/* Sets a field to bench_noise, which never passes through the host on its way to a GPU. */
+/* Sets a field to bench_noise, which is made a slab at a time in the context's own memory. */
 tufa_status bench_noise_import(bench_suite *suite, tufa_field *field);
 
 /* Checks and times the dense loop on a mask's whole box, unless the suite has just done so. */

@@ -9,7 +9,7 @@
 #include "samples.h"
 
 enum {
-    BENCH_PRECISION_COUNT = TUFA_F64 + 1,
+    BENCH_REAL_TYPES = TUFA_F64 + 1,
     BENCH_MAX_EXTRAS = 4,
     BENCH_MAX_FIGURES = 4,
 };
@@ -39,9 +39,10 @@ typedef struct {
 typedef struct {
     tufa_context *context;
     int64_t steps;            /* in a timed run of a stencil; 0 lets the clock decide */
+    double copy_rate;         /* the bytes a second, read plus written, of a copy too large for any cache */
     const char *failure;      /* explains the last failure, where the context cannot */
     char copied_failure[512]; /* room for that, if it comes from a context that is gone */
-    bench_baseline baselines[BENCH_EQUATION_COUNT][BENCH_PRECISION_COUNT]; /* the latest of each, for reuse */
+    bench_baseline baselines[BENCH_EQUATION_COUNT][BENCH_REAL_TYPES]; /* the latest of each, for reuse */
 } bench_suite;
 
 /* A geometry, loaded once for all the cases that run on it. */
@@ -85,7 +86,7 @@ typedef struct {
     bool verified;
 } bench_result;
 
-/* Measures a case. TUFA_UNSUPPORTED means that this setting does not exist for it here. */
+/* One kind of measurement: see bench_measure. */
 typedef tufa_status (*bench_measure_fn)(bench_suite *suite, const bench_scene *scene, const void *data,
                                         bench_setting setting, bench_result *result);
 
@@ -96,6 +97,9 @@ typedef struct {
     const void *data;           /* for `measure` */
     int32_t cpu_edge, gpu_edge; /* of the boxes that published figures come from */
     int bytes_per_cell;         /* the most that any setting needs for a cell of the box */
+    bool halves;                /* it can store half precision, and does so too unless told otherwise */
+    bool wraps;                 /* every geometry is periodic, not only those that are made to be */
+    bool lengthy;               /* it runs only when it is named, or for the published figures */
 
     /* Besides the default, the settings worth knowing on the full box. One of all zeros ends the list. */
     bench_setting extras[BENCH_MAX_EXTRAS];
@@ -113,7 +117,11 @@ bool bench_setting_is_plain(bench_setting setting);
 /* The edge of a case's generated geometries: the published one, or a quicker one that fits the memory. */
 int32_t bench_case_edge(const bench_case *what, tufa_context *context, bool published);
 
-/* The bytes a second, read plus written, of a copy too large for any cache. */
-tufa_status bench_copy_rate(bench_suite *suite, double *rate);
+/* Sets the suite's copy rate. */
+tufa_status bench_measure_copy(bench_suite *suite);
+
+/* Measures a case in a setting. TUFA_UNSUPPORTED means that the setting does not exist for it here. */
+tufa_status bench_measure(bench_suite *suite, const bench_scene *scene, const bench_case *what,
+                          bench_setting setting, bench_result *result);
 
 #endif

@@ -54,6 +54,16 @@ const bench_case bench_cases[] = {
         .bytes_per_cell = 24,
     },
     {
+        .name = "d3q19",
+        .geometries = "full,pack,berea",
+        .measure = bench_measure_flow,
+        .cpu_edge = 192,
+        .gpu_edge = 512,
+        .bytes_per_cell = 192,
+        .halves = true,
+        .wraps = true,
+    },
+    {
         .name = "tortuosity",
         .geometries = "pack,berea,electrode,taufactor500",
         .measure = bench_measure_tortuosity,
@@ -64,6 +74,15 @@ const bench_case bench_cases[] = {
 };
 
 const int bench_case_count = sizeof bench_cases / sizeof *bench_cases;
+
+tufa_status bench_measure(bench_suite *suite, const bench_scene *scene, const bench_case *what,
+                          bench_setting setting, bench_result *result)
+{
+    suite->failure = NULL;
+    if (setting.type == TUFA_F16 && !what->halves)
+        return bench_refuse(suite, "this case has no half precision");
+    return what->measure(suite, scene, what->data, setting, result);
+}
 
 const char *bench_variant_name(bench_variant variant)
 {

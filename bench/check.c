@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "noise.h"
-#include "windows.h"
+#include "patch.h"
 
 /* A cell and its six face neighbours, laid out for bench_update: -z, -y, -x, the cell, +x, +y, +z. */
 enum {
@@ -18,18 +18,14 @@ static const bench_strides star_strides = {.y = 2, .z = 3, .f = STAR_CELLS};
  * inactive. */
 typedef double (*read_fn)(const void *source, int axis, int step, int f);
 
-/* A window with all the cells that it depends on, unrolled across periodic faces. Inactive cells are NaN. */
 typedef struct {
-    const bench_scene *scene;
     bench_equation equation;
-    tufa_box window;
-    tufa_dense now, next;
-} patch;
+    int dims;
+} problem;
 
-bool bench_agrees(double found, double expected, tufa_type type, int steps)
+double bench_rounding(tufa_type type, int steps)
 {
-    const double tolerance = 4 * steps * (type == TUFA_F32 ? FLT_EPSILON : DBL_EPSILON);
-    return isnan(expected) ? isnan(found) : fabs(found - expected) <= tolerance;
+    return 4 * steps * (type == TUFA_F32 ? FLT_EPSILON : DBL_EPSILON);
 }
 
 /* A neighbour that is inactive, or on an unused axis, reads as the cell itself and so carries no flux. */
@@ -69,103 +65,17 @@ void bench_first_step(bench_equation equation, int dims, tufa_point cell, double
     step_cell(equation, dims, read_noise, &cell, values);
 }
 
-static tufa_box widened(tufa_box box, int dims, int cells)
+static void start(const void *data, tufa_point cell, double *values)
 {
-    for (int axis = 0; axis < dims; axis++) {
-        box.lo[axis] -= cells;
-        box.hi[axis] += cells;
-    }
-    return box;
+    const problem *posed = data;
+    for (int f = 0; f < bench_components(posed->equation); f++)
+        values[f] = read_noise(&cell, 0, 0, f);
 }
 
-/* The components of a cell of a patch, which lie side by side. */
-static double *values_at(const tufa_dense *array, int32_t x, int32_t y, int32_t z)
+static void step(const void *data, const tufa_dense_accessor *cell, double *values)
 {
-    tufa_dense_accessor cell = tufa_dense_access(array);
-    tufa_dense_set(&cell, x, y, z);
-    return &tufa_dense_get(double, &cell, 0);
-}
-
-static double starting_value(const bench_scene *scene, tufa_point cell, int f)
-{
-    const int32_t *size = scene->mask->array.box.hi;
-    for (int axis = 0; axis < 3; axis++) {
-        if (cell.at[axis] >= 0 && cell.at[axis] < size[axis])
-            continue;
-        if (!scene->periodic[axis])
-            return NAN;
-        cell.at[axis] = (cell.at[axis] % size[axis] + size[axis]) % size[axis];
-    }
-    return bench_is_active(scene->mask, cell) ? read_noise(&cell, 0, 0, f) : NAN;
-}
-
-static void patch_start(const patch *part)
-{
-    const tufa_box box = part->now.box;
-#pragma omp parallel for collapse(2)
-    for (int32_t z = box.lo[2]; z < box.hi[2]; z++)
-        for (int32_t y = box.lo[1]; y < box.hi[1]; y++)
-            for (int32_t x = box.lo[0]; x < box.hi[0]; x++)
-                for (int f = 0; f < part->now.components; f++)
-                    values_at(&part->now, x, y, z)[f] =
-                        starting_value(part->scene, (tufa_point){{x, y, z}}, f);
-}
-
-/* Steps the cells that the window still depends on, with so many steps to come after this one. */
-static void patch_step(patch *part, int steps_left)
-{
-    const int dims = part->scene->mask->dims;
-    const tufa_box box = widened(part->window, dims, steps_left);
-    const tufa_dense from = part->now, to = part->next;
-#pragma omp parallel for collapse(2)
-    for (int32_t z = box.lo[2]; z < box.hi[2]; z++)
-        for (int32_t y = box.lo[1]; y < box.hi[1]; y++)
-            for (int32_t x = box.lo[0]; x < box.hi[0]; x++) {
-                tufa_dense_accessor cell = tufa_dense_access(&from);
-                tufa_dense_set(&cell, x, y, z);
-                step_cell(part->equation, dims, read_array, &cell, values_at(&to, x, y, z));
-            }
-    part->now = to;
-    part->next = from;
-}
-
-static bool arrays_agree(const tufa_dense *found, const tufa_dense *expected, tufa_type type, int steps)
-{
-    const tufa_box box = found->box;
-    for (int32_t z = box.lo[2]; z < box.hi[2]; z++)
-        for (int32_t y = box.lo[1]; y < box.hi[1]; y++)
-            for (int32_t x = box.lo[0]; x < box.hi[0]; x++)
-                for (int f = 0; f < found->components; f++)
-                    if (!bench_agrees(values_at(found, x, y, z)[f], values_at(expected, x, y, z)[f], type,
-                                      steps))
-                        return false;
-    return true;
-}
-
-static tufa_status check_window(const bench_scene *scene, const tufa_field *field, bench_equation equation,
-                                int steps, tufa_box window, bool *verified)
-{
-    tufa_context *context = tufa_grid_context(scene->grid);
-    tufa_dense_format format = {.box = widened(window, scene->mask->dims, steps),
-                                .type = TUFA_F64,
-                                .components = bench_components(equation),
-                                .layout = TUFA_ZYXF};
-    const int64_t bytes = tufa_dense_bytes(&format);
-    void *memory;
-    BENCH_TRY(tufa_memory_allocate(context, TUFA_HOST_MEMORY, 2 * bytes, &memory));
-
-    patch part = {scene, equation, window, tufa_dense_make(memory, &format),
-                  tufa_dense_make((char *)memory + bytes, &format)};
-    patch_start(&part);
-    for (int steps_left = steps - 1; steps_left >= 0; steps_left--)
-        patch_step(&part, steps_left);
-
-    format.box = window;
-    const tufa_dense found = tufa_dense_make(part.next.data, &format);
-    const tufa_status status = tufa_field_export(field, 0, &found, NAN);
-    *verified = status == TUFA_OK && arrays_agree(&found, &part.now, tufa_field_type(field), steps);
-    tufa_memory_free(context, memory);
-    return status;
+    const problem *posed = data;
+    step_cell(posed->equation, posed->dims, read_array, cell, values);
 }
 
 /* Both equations keep every value positive, which is cheap to test outside the windows too. */
@@ -183,10 +93,9 @@ static tufa_status check_positive(const tufa_field *field, bool *verified)
 tufa_status bench_check_field(const bench_scene *scene, const tufa_field *field, bench_equation equation,
                               int steps, bool *verified)
 {
-    tufa_box windows[BENCH_MAX_WINDOWS];
-    const int count = bench_place_windows(scene->mask, windows);
+    const bench_model model = {bench_components(equation), start, step,
+                               &(problem){equation, scene->mask->dims}};
+    const bench_claim claim = {{field}, steps, bench_rounding(tufa_field_type(field), steps)};
     BENCH_TRY(check_positive(field, verified));
-    for (int w = 0; w < count && *verified; w++)
-        BENCH_TRY(check_window(scene, field, equation, steps, windows[w], verified));
-    return TUFA_OK;
+    return *verified ? bench_check_windows(scene, &model, &claim, verified) : TUFA_OK;
 }

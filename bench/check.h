@@ -4,8 +4,8 @@
 
 #include "bench.h"
 
-/* Whether two values differ by no more than so many steps of rounding in this type explain. */
-bool bench_agrees(double found, double expected, tufa_type type, int steps);
+/* The most that so many steps of rounding in float or double move a value of about 1. */
+double bench_rounding(tufa_type type, int steps);
 
 /* A cell's components after one step, if all its neighbours are active. */
 void bench_first_step(bench_equation equation, int dims, tufa_point cell, double *values);

@@ -76,10 +76,8 @@ tufa_status bench_measure_grid(bench_suite *suite, const bench_scene *scene,
                                const void *data __attribute__((unused)), bench_setting setting,
                                bench_result *result)
 {
-    if (!bench_setting_is_plain(setting)) {
-        suite->failure = "a grid is built in only one way";
-        return TUFA_UNSUPPORTED;
-    }
+    if (!bench_setting_is_plain(setting))
+        return bench_refuse(suite, "a grid is built in only one way");
     builder build = {.context = suite->context, .options.dims = scene->mask->dims};
     memcpy(build.options.periodic, scene->periodic, sizeof scene->periodic);
     const tufa_status status = check_and_time(suite, scene, &build, setting.type, result);

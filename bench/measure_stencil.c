@@ -29,10 +29,8 @@ static tufa_status stepper_create(bench_suite *suite, const bench_scene *scene, 
     const bench_stencil *stencil = run->stencil;
     const tufa_stencil *callback =
         run->setting.variant == BENCH_OUTSIDE ? stencil->outside : stencil->shipped;
-    if (!callback) {
-        suite->failure = "this stencil is built only inside the library";
-        return TUFA_UNSUPPORTED;
-    }
+    if (!callback)
+        return bench_refuse(suite, "this stencil is built only inside the library");
     const int components = bench_components(stencil->equation);
     BENCH_TRY(tufa_field_create(scene->grid, run->setting.type, components, &run->field));
     BENCH_TRY(bench_noise_import(suite, run->field));

@@ -61,10 +61,8 @@ tufa_status bench_measure_tortuosity(bench_suite *suite, const bench_scene *scen
                                      const void *data __attribute__((unused)), bench_setting setting,
                                      bench_result *result)
 {
-    if (!bench_setting_is_plain(setting) || setting.type != TUFA_F32) {
-        suite->failure = "the solver chooses its own precision and sweeps";
-        return TUFA_UNSUPPORTED;
-    }
+    if (!bench_setting_is_plain(setting) || setting.type != TUFA_F32)
+        return bench_refuse(suite, "the solver chooses its own precision and sweeps");
     solver run = {.mask = scene->mask, .options = tufa_tortuosity_defaults()};
     run.options.axis = scene->sample ? scene->sample->axis : 0;
 

@@ -19,9 +19,20 @@ tufa_status bench_measure_stencil(bench_suite *suite, const bench_scene *scene, 
 tufa_status bench_measure_grid(bench_suite *suite, const bench_scene *scene, const void *data,
                                bench_setting setting, bench_result *result);
 
+/* Steps D3Q19 flow from random pressure and velocity. Takes no data. */
+tufa_status bench_measure_flow(bench_suite *suite, const bench_scene *scene, const void *data,
+                               bench_setting setting, bench_result *result);
+
 /* Solves along one axis, from the mask in host memory to the answer. Takes no data. */
 tufa_status bench_measure_tortuosity(bench_suite *suite, const bench_scene *scene, const void *data,
                                      bench_setting setting, bench_result *result);
+
+/* Says why a setting does not exist. */
+static inline tufa_status bench_refuse(bench_suite *suite, const char *reason)
+{
+    suite->failure = reason;
+    return TUFA_UNSUPPORTED;
+}
 
 /* The bytes that one owner holds in the context's memory. */
 static inline size_t bench_bytes_held(tufa_context *context, tufa_owner owner)

@@ -13,12 +13,12 @@ static bool is_zero(bench_setting setting)
 int bench_plan_settings(const bench_case *what, bench_choice choice, bool extras,
                         bench_setting settings[BENCH_MAX_SETTINGS])
 {
+    const unsigned types = !choice.types && what->halves ? 1U << TUFA_F32 | 1U << TUFA_F16 : choice.types;
     int count = 0;
-    for (int type = 0; type < BENCH_PRECISION_COUNT; type++)
+    for (int type = 0; type < TUFA_TYPE_COUNT; type++)
         for (int variant = 0; variant < BENCH_VARIANT_COUNT; variant++)
             for (int method = 0; method < BENCH_METHOD_COUNT; method++)
-                if (holds(choice.types, type) && holds(choice.variants, variant) &&
-                    holds(choice.methods, method))
+                if (holds(types, type) && holds(choice.variants, variant) && holds(choice.methods, method))
                     settings[count++] = (bench_setting){type, variant, method};
 
     if (extras && !choice.types && !choice.variants && !choice.methods)

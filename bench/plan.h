@@ -6,7 +6,7 @@
 
 enum {
     BENCH_METHOD_COUNT = TUFA_METHOD_CHECKED + 1,
-    BENCH_MAX_SETTINGS = BENCH_PRECISION_COUNT * BENCH_VARIANT_COUNT * BENCH_METHOD_COUNT,
+    BENCH_MAX_SETTINGS = TUFA_TYPE_COUNT * BENCH_VARIANT_COUNT * BENCH_METHOD_COUNT,
 };
 
 /* Sets, in which bit n stands for value n. An empty one selects the default. */
@@ -15,7 +15,7 @@ typedef struct {
 } bench_choice;
 
 /* Lists every combination that was chosen, and returns their number. If nothing was, that is the default
- * setting, followed by the case's extras if they are wanted. */
+ * setting in the case's precisions, followed by its extras if they are wanted. */
 int bench_plan_settings(const bench_case *what, bench_choice choice, bool extras,
                         bench_setting settings[BENCH_MAX_SETTINGS]);
 

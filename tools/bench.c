@@ -5,13 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bench_report.h"
 #include "command.h"
 #include "geometry.h"
 #include "plan.h"
-
-enum {
-    MAX_LABEL = 64,
-};
 
 static const char all_geometries[] = "full,ball,shell,pack,berea,electrode,taufactor500";
 
@@ -31,7 +28,7 @@ typedef struct {
     bench_suite suite;
     tufa_context *host;
     bench_scene scene;
-    char label[MAX_LABEL]; /* of the scene's geometry */
+    bench_label label; /* of the scene's geometry */
     json_t *results;
     bool verified;
 } bench_run;
@@ -70,9 +67,17 @@ static const char *parse_variant(const char *text, void *target)
     return "default, one-step or outside";
 }
 
+static const char *parse_floating(const char *text, void *target)
+{
+    if (strcmp(text, tufa_type_name(TUFA_F16)) != 0)
+        return parse_precision(text, target) ? "f16, f32 or f64" : NULL;
+    *(tufa_type *)target = TUFA_F16;
+    return NULL;
+}
+
 static const char *parse_precisions(const char *text, void *target)
 {
-    return parse_set(text, parse_precision, target);
+    return parse_set(text, parse_floating, target);
 }
 
 static const char *parse_variants(const char *text, void *target)
@@ -110,7 +115,7 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
         {"size", "N|X,Y[,Z]", "the extents of generated geometries", parse_extents, &options->geometry.size},
         PHASE_OPTION(&options->geometry),
         VOLUME_OPTIONS(&options->geometry),
-        {"precision", "LIST", "f32 or f64", parse_precisions, &choice->types},
+        {"precision", "LIST", "f32, f64, or for a lattice f16", parse_precisions, &choice->types},
         {"variant", "LIST", "default, one-step (a call) or outside (the library)", parse_variants,
          &choice->variants},
         {"method", "LIST|all", "force sweeps: auto, fused, one-step, index-tile, whole-block, checked",
@@ -122,7 +127,7 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     const command_spec command = {
         .usage = "bench [CASE...] [OPTION...]",
         .summary =
-            "Checks and times heat, gray-scott, grid and tortuosity, beside the copy rate and, for a\n"
+            "Checks and times heat, gray-scott, grid, d3q19 and tortuosity, beside the copy rate and, for a\n"
             "stencil, a dense loop. Rates count active cells. A LIST is separated by commas. The samples\n"
             "berea, electrode and taufactor500 are TIFF files in $TUFA_DATA or its volumes folder.",
         .options = table,
@@ -143,7 +148,7 @@ static bool is_selected(const bench_options *options, const bench_case *what)
     for (int i = 0; i < options->case_count; i++)
         if (strcmp(options->case_names[i], what->name) == 0)
             return true;
-    return options->case_count == 0;
+    return options->case_count == 0 && (options->all || !what->lengthy);
 }
 
 static bool lists(const char *list, const char *name)
@@ -224,7 +229,7 @@ static void drop_scene(bench_scene *scene)
 }
 
 /* Loads the geometry, unless the last case used it at the same size. */
-static void prepare_scene(bench_run *run, const char *name, const bench_case *what)
+static void prepare_mask(bench_run *run, const char *name, const bench_case *what)
 {
     bench_scene *scene = &run->scene;
     char path[PATH_MAX];
@@ -233,88 +238,32 @@ static void prepare_scene(bench_run *run, const char *name, const bench_case *wh
         return;
 
     drop_scene(scene);
-    const tufa_geometry kind = find_geometry(name);
-    scene->mask = (kind == TUFA_GEOMETRY_COUNT ? load_mask : load_volume)(run->host, &geometry);
+    scene->mask =
+        (find_geometry(name) == TUFA_GEOMETRY_COUNT ? load_mask : load_volume)(run->host, &geometry);
     scene->sample = bench_find_sample(name);
     scene->altered = has_crop(&geometry) || geometry.voxel[0] > 0;
     scene->active = count_active(scene->mask);
     if (scene->active == 0)
         fail(EXIT_BAD_INPUT, "%s has no active cell at this size", name);
-    for (int axis = 0; axis < scene->mask->dims; axis++)
-        scene->periodic[axis] = kind == TUFA_GEOMETRY_FULL || kind == TUFA_GEOMETRY_PACK;
-    scene->grid = build_grid(run->suite.context, scene->mask, scene->periodic);
 
     const char *file = basename(name);
-    snprintf(run->label, sizeof run->label, "%.*s", (int)strcspn(file, "."), file);
+    snprintf(run->label.text, sizeof run->label.text, "%.*s", (int)strcspn(file, "."), file);
 }
 
-/* Only what a user gets is called "default", so a forced method shows in the name. */
-static void name_variant(bench_setting setting, char name[MAX_LABEL])
+/* Likewise builds its grid, unless the last case's wraps in the same way. */
+static void prepare_scene(bench_run *run, const char *name, const bench_case *what)
 {
-    const char *variant = bench_variant_name(setting.variant), *method = tufa_method_name(setting.method);
-    if (setting.method == TUFA_METHOD_AUTO)
-        snprintf(name, MAX_LABEL, "%s", variant);
-    else if (setting.variant == BENCH_DEFAULT)
-        snprintf(name, MAX_LABEL, "forced-%s", method);
-    else
-        snprintf(name, MAX_LABEL, "%s,forced-%s", variant, method);
-}
+    bench_scene *scene = &run->scene;
+    const tufa_geometry kind = find_geometry(name);
+    const bool wraps = what->wraps || kind == TUFA_GEOMETRY_FULL || kind == TUFA_GEOMETRY_PACK;
+    prepare_mask(run, name, what);
+    if (scene->grid && scene->periodic[0] == wraps)
+        return;
 
-static json_t *result_to_json(const bench_run *run, const bench_case *what, tufa_type type,
-                              const char *variant, const bench_result *result)
-{
-    const tufa_box *box = &run->scene.mask->array.box;
-    json_t *row = json_object();
-    json_object_set_new(row, "case", json_string(what->name));
-    json_object_set_new(row, "geometry", text_to_json(run->label));
-    json_object_set_new(row, "size", json_integer(tufa_box_extent(box, 0)));
-    json_object_set_new(row, "shape", shape_to_json(box));
-    json_object_set_new(row, "active_cells", json_integer(run->scene.active));
-    json_object_set_new(row, "precision", json_string(tufa_type_name(type)));
-    json_object_set_new(row, "variant", json_string(variant));
-    json_object_set_new(row, "method", result->method ? json_string(result->method) : json_null());
-    if (result->axis)
-        json_object_set_new(row, "axis", json_string(result->axis));
-    json_object_set_new(row, "rate", number_to_json(result->rate));
-    json_object_set_new(row, "baseline_rate", number_to_json(result->baseline_rate));
-    json_object_set_new(row, "error", json_null());
-    json_object_set_new(row, "steps", json_integer(result->timing.steps));
-    json_object_set_new(row, "seconds", number_to_json(result->timing.seconds));
-    json_object_set_new(row, "bytes", json_integer(result->bytes));
-    json_object_set_new(row, "verified", json_boolean(result->verified));
-    for (int i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
-        json_object_set_new(row, result->figures[i].key, plain_number_to_json(result->figures[i].value));
-    return row;
-}
-
-static void print_heading(const bench_run *run, double copy_gb_s)
-{
-    printf("%s; copies %.1f GB/s, read plus written\n\n", tufa_context_device_name(run->suite.context),
-           copy_gb_s);
-    printf("%-10s %-12s %-15s %-4s %-18s %9s %7s %-5s %s\n", "case", "geometry", "size", "type", "variant",
-           "G cells/s", "MB", "check", "notes");
-}
-
-static void print_result(const bench_run *run, const bench_case *what, tufa_type type, const char *variant,
-                         const bench_result *result)
-{
-    const shape_text size = describe_shape(run->scene.mask);
-    printf("%-10s %-12s %-15s %-4s %-18s %9.4g %7.1f %-5s ", what->name, run->label, size.text,
-           tufa_type_name(type), variant, result->rate / 1e9, result->bytes / 1e6,
-           result->verified ? "ok" : "WRONG");
-
-    if (result->method)
-        printf("%s, ", result->method);
-    if (result->axis)
-        printf("along %s, ", result->axis);
-    if (isnan(result->baseline_rate))
-        printf("%.2f ms", result->timing.seconds * 1e3);
-    else
-        printf("%.2f x dense (%.4g)", result->rate / result->baseline_rate, result->baseline_rate / 1e9);
-    for (int i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
-        printf(", %.5g %s", result->figures[i].value, result->figures[i].words);
-    putchar('\n');
-    fflush(stdout);
+    tufa_grid_destroy(scene->grid);
+    for (int axis = 0; axis < scene->mask->dims; axis++)
+        scene->periodic[axis] = wraps;
+    scene->grid = build_grid(run->suite.context, scene->mask, scene->periodic);
 }
 
 static void check_suite(const bench_suite *suite, tufa_status status)
@@ -327,23 +276,19 @@ static void check_suite(const bench_suite *suite, tufa_status status)
 static void run_setting(bench_run *run, const bench_case *what, bench_setting setting)
 {
     bench_suite *suite = &run->suite;
-    char variant[MAX_LABEL];
-    name_variant(setting, variant);
-
-    bench_result result = {0};
-    suite->failure = NULL;
-    const tufa_status status = what->measure(suite, &run->scene, what->data, setting, &result);
+    bench_row row = {.name = what->name, .scene = &run->scene, .geometry = run->label, .setting = setting};
+    const tufa_status status = bench_measure(suite, &run->scene, what, setting, &row.result);
     if (status == TUFA_UNSUPPORTED && (suite->failure || !bench_setting_is_plain(setting))) {
-        say("skipped %s on %s, %s: %s", what->name, run->label, variant,
+        say("skipped %s on %s, %s: %s", what->name, run->label.text, describe_variant(setting).text,
             suite->failure ? suite->failure : tufa_context_error(suite->context));
         return;
     }
     check_suite(suite, status);
 
-    json_array_append_new(run->results, result_to_json(run, what, setting.type, variant, &result));
+    json_array_append_new(run->results, bench_row_to_json(&row));
     if (!run->options->json)
-        print_result(run, what, setting.type, variant, &result);
-    run->verified = run->verified && result.verified;
+        print_bench_row(&row);
+    run->verified = run->verified && row.result.verified;
 }
 
 static void run_geometry(bench_run *run, const char *name)
@@ -378,10 +323,9 @@ int command_bench(int argc, char **argv)
         .verified = true,
     };
 
-    double copy_rate = NAN;
-    check_suite(&run.suite, bench_copy_rate(&run.suite, &copy_rate));
+    check_suite(&run.suite, bench_measure_copy(&run.suite));
     if (!options.json)
-        print_heading(&run, copy_rate / 1e9);
+        print_bench_heading(&run.suite);
     for (char name[PATH_MAX]; scan_item(&geometries, name);)
         if (options.geometries || is_available(&options, name))
             run_geometry(&run, name);
@@ -390,7 +334,7 @@ int command_bench(int argc, char **argv)
 
     if (options.json)
         print_json(json_pack("{ss so sO}", "device", tufa_context_device_name(context), "copy_gb_s",
-                             number_to_json(copy_rate / 1e9), "results", run.results));
+                             number_to_json(run.suite.copy_rate / 1e9), "results", run.results));
     json_decref(run.results);
     tufa_context_destroy(run.host);
     tufa_context_destroy(context);

@@ -4,6 +4,7 @@ tufa_command = executable('tufa',
   files(
     'batch.c',
     'bench.c',
+    'bench_report.c',
     'boundaries.c',
     'command.c',
     'csv.c',

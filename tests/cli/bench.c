@@ -47,6 +47,12 @@ static void assert_row(const json_t *row, row_name expected, const char *shape)
         assert_json(json_object_get(row, "baseline_rate"), "null");
         positive_number_of(row, "topology_bytes_per_block");
         cr_assert_geq(positive_number_of(row, "field_overhead"), 1);
+    } else if (strcmp(expected.name, "d3q19") == 0) {
+        const double bytes = positive_number_of(row, "bytes_per_cell");
+        cr_assert_float_eq(bytes * positive_number_of(row, "active_cells"), positive_number_of(row, "bytes"),
+                           1);
+        cr_assert_geq(bytes, 19 * strtol(expected.precision + 1, NULL, 10) / 8);
+        positive_number_of(row, "share_of_limit");
     } else {
         positive_number_of(row, "baseline_rate");
         cr_assert_str_neq(text_of(row, "method"), "auto");
@@ -77,6 +83,7 @@ BACKEND_TEST(bench, all_adds_the_variants_on_the_full_box)
         {"heat", "full", "f32", "one-step"},      {"heat", "full", "f64", "default"},
         {"gray-scott", "full", "f32", "default"}, {"gray-scott", "full", "f32", "one-step"},
         {"gray-scott", "full", "f64", "default"}, {"grid", "full", "f32", "default"},
+        {"d3q19", "full", "f32", "default"},      {"d3q19", "full", "f16", "default"},
         {"heat", "ball", "f32", "default"},       {"gray-scott", "ball", "f32", "default"},
         {"grid", "ball", "f32", "default"},
     };
@@ -92,6 +99,19 @@ BACKEND_TEST(bench, forces_methods_on_a_plane_that_is_checked_in_windows)
     };
     assert_report(backend, "heat --geometry pack --size 701,390 --precision f64 --method auto,one-step",
                   "[701, 390, 1]", rows, COUNT_OF(rows));
+}
+
+BACKEND_TEST(bench, d3q19_is_right_in_each_precision)
+{
+    const row_name rows[] = {
+        {"d3q19", "pack", "f32", "default"},
+        {"d3q19", "pack", "f64", "default"},
+        {"d3q19", "pack", "f16", "default"},
+    };
+    assert_report(backend, "d3q19 heat --geometry pack --size 24,19,16 --precision f16", "[24, 19, 16]",
+                  &rows[2], 1);
+    assert_report(backend, "d3q19 --geometry pack --size 72,64,61 --precision f32,f64", "[72, 64, 61]", rows,
+                  2);
 }
 
 BACKEND_TEST(bench, tortuosity_runs_on_the_pack_alone_at_a_given_size)
@@ -123,6 +143,9 @@ Test(bench, names_a_file_by_its_stem_and_skips_what_cannot_run)
     const row_name rows[] = {{"gray-scott", "rock", "f32", "default"}};
     assert_report(TUFA_BACKEND_CPU, "gray-scott --geometry ./rock.npy --phase 1:2 --variant default,outside",
                   "[7, 6, 5]", rows, COUNT_OF(rows));
+    const row_name wrapped[] = {{"heat", "rock", "f32", "default"}, {"d3q19", "rock", "f32", "default"}};
+    assert_report(TUFA_BACKEND_CPU, "heat d3q19 --geometry ./rock.npy --phase 1:2 --precision f32",
+                  "[7, 6, 5]", wrapped, COUNT_OF(wrapped));
 }
 
 Test(bench, prints_a_table_for_people)
@@ -137,5 +160,7 @@ Test(bench, refuses_bad_usage)
     tufa_exits(2, "heat, gray-scott, grid", "bench haet");
     tufa_exits(2, "'bal'", "bench --geometry full,bal");
     tufa_exits(2, "one-step or outside", "bench --variant default,inside");
+    tufa_exits(2, "f16, f32 or f64", "bench --precision f8");
+    tufa_exits(2, "needs three dimensions", "bench d3q19 --size 16,16 --backend cpu");
     tufa_exits(2, "at least 1", "bench --steps 0");
 }
