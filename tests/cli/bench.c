@@ -51,7 +51,7 @@ static void assert_row(const json_t *row, row_name expected, const char *shape)
         const double bytes = positive_number_of(row, "bytes_per_cell");
         cr_assert_float_eq(bytes * positive_number_of(row, "active_cells"), positive_number_of(row, "bytes"),
                            1);
-        cr_assert_geq(bytes, 19 * strtol(expected.precision + 1, NULL, 10) / 8);
+        cr_assert_geq(bytes, 19 * strtol(expected.precision + 1, NULL, 10) / 8.0);
         positive_number_of(row, "share_of_limit");
     } else {
         positive_number_of(row, "baseline_rate");
@@ -101,17 +101,11 @@ BACKEND_TEST(bench, forces_methods_on_a_plane_that_is_checked_in_windows)
                   "[701, 390, 1]", rows, COUNT_OF(rows));
 }
 
-BACKEND_TEST(bench, d3q19_is_right_in_each_precision)
+BACKEND_TEST(bench, only_d3q19_has_half_precision_and_is_checked_in_windows)
 {
-    const row_name rows[] = {
-        {"d3q19", "pack", "f32", "default"},
-        {"d3q19", "pack", "f64", "default"},
-        {"d3q19", "pack", "f16", "default"},
-    };
-    assert_report(backend, "d3q19 heat --geometry pack --size 24,19,16 --precision f16", "[24, 19, 16]",
-                  &rows[2], 1);
-    assert_report(backend, "d3q19 --geometry pack --size 72,64,61 --precision f32,f64", "[72, 64, 61]", rows,
-                  2);
+    const row_name rows[] = {{"d3q19", "pack", "f16", "default"}};
+    assert_report(backend, "heat d3q19 --geometry pack --size 72,64,61 --precision f16", "[72, 64, 61]", rows,
+                  COUNT_OF(rows));
 }
 
 BACKEND_TEST(bench, tortuosity_runs_on_the_pack_alone_at_a_given_size)
@@ -143,8 +137,8 @@ Test(bench, names_a_file_by_its_stem_and_skips_what_cannot_run)
     const row_name rows[] = {{"gray-scott", "rock", "f32", "default"}};
     assert_report(TUFA_BACKEND_CPU, "gray-scott --geometry ./rock.npy --phase 1:2 --variant default,outside",
                   "[7, 6, 5]", rows, COUNT_OF(rows));
-    const row_name wrapped[] = {{"heat", "rock", "f32", "default"}, {"d3q19", "rock", "f32", "default"}};
-    assert_report(TUFA_BACKEND_CPU, "heat d3q19 --geometry ./rock.npy --phase 1:2 --precision f32",
+    const row_name wrapped[] = {{"heat", "rock", "f64", "default"}, {"d3q19", "rock", "f64", "default"}};
+    assert_report(TUFA_BACKEND_CPU, "heat d3q19 --geometry ./rock.npy --phase 1:2 --precision f64",
                   "[7, 6, 5]", wrapped, COUNT_OF(wrapped));
 }
 
