@@ -1,5 +1,6 @@
 /* The table of cases. A new one is a row here, and a bench_measure_fn if no existing one fits. */
 #include "measures.h"
+#include "solvers.h"
 
 enum {
     QUICK_CPU_EDGE = 192,
@@ -66,10 +67,21 @@ const bench_case bench_cases[] = {
     {
         .name = "tortuosity",
         .geometries = "pack,berea,electrode,taufactor500",
-        .measure = bench_measure_tortuosity,
+        .measure = bench_measure_solve,
+        .data = &bench_tortuosity,
         .cpu_edge = 256,
         .gpu_edge = 384,
         .bytes_per_cell = 24,
+    },
+    {
+        .name = "permeability",
+        .geometries = "pack,berea",
+        .measure = bench_measure_solve,
+        .data = &bench_permeability,
+        .cpu_edge = 128,
+        .gpu_edge = 384,
+        .bytes_per_cell = 48,
+        .lengthy = true,
     },
 };
 

@@ -23,9 +23,9 @@ tufa_status bench_measure_grid(bench_suite *suite, const bench_scene *scene, con
 tufa_status bench_measure_flow(bench_suite *suite, const bench_scene *scene, const void *data,
                                bench_setting setting, bench_result *result);
 
-/* Solves along one axis, from the mask in host memory to the answer. Takes no data. */
-tufa_status bench_measure_tortuosity(bench_suite *suite, const bench_scene *scene, const void *data,
-                                     bench_setting setting, bench_result *result);
+/* Runs a bench_solver along one axis, from the mask in host memory to the answer. */
+tufa_status bench_measure_solve(bench_suite *suite, const bench_scene *scene, const void *data,
+                                bench_setting setting, bench_result *result);
 
 /* Says why a setting does not exist. */
 static inline tufa_status bench_refuse(bench_suite *suite, const char *reason)

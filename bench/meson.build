@@ -1,8 +1,8 @@
 # The benchmark cases and their baselines, which tools/ links into the command.
 bench_include = include_directories('.')
 bench_sources = files('baseline.c', 'cases.c', 'check.c', 'check_flow.c', 'measure_flow.c', 'measure_grid.c',
-                      'measure_stencil.c', 'measure_tortuosity.c', 'patch.c', 'plan.c', 'samples.c', 'timing.c',
-                      'windows.c')
+                      'measure_solve.c', 'measure_stencil.c', 'patch.c', 'plan.c', 'samples.c', 'solvers.c',
+                      'timing.c', 'windows.c')
 
 # Unlike a stencil, the baselines may contract multiply-adds.
 dense_cpu = static_library('dense-cpu', 'dense_cpu.c',

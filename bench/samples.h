@@ -5,13 +5,24 @@
 #include <limits.h>
 #include <stdbool.h>
 
+typedef enum {
+    BENCH_TORTUOSITY,   /* in the face convention */
+    BENCH_PERMEABILITY, /* in voxel^2 */
+    BENCH_PROPERTY_COUNT,
+} bench_property;
+
+typedef struct {
+    double value;         /* 0 if there is none */
+    double allowed_error; /* relative */
+    bool other_scheme;    /* gave it, so it says nothing of how far a solve has converged */
+} bench_known;
+
 typedef struct {
     const char *name, *file;
     const char *archive; /* that the file is distributed in, or NULL */
     double pore;         /* the stored value of the active cells */
     int axis;
-    double tortuosity;    /* along that axis, in the face convention */
-    double allowed_error; /* relative: 1e-4 where the source is that exact */
+    bench_known known[BENCH_PROPERTY_COUNT]; /* along that axis */
 } bench_sample;
 
 typedef struct {

@@ -18,6 +18,9 @@ typedef struct {
 /* A GPU has no other work to disturb it, so its times vary less. */
 static const schedule cpu_schedule = {MAX_RUNS, 0.1}, gpu_schedule = {FEW_RUNS, 0.06};
 
+/* A warm-up that lasts this long has lost nothing worth knowing to being cold, and is itself the result. */
+static const double long_seconds = 30;
+
 static tufa_status time_once(const bench_work *work, int64_t steps, double *seconds)
 {
     const double start = omp_get_wtime();
@@ -49,7 +52,10 @@ tufa_status bench_time(const bench_suite *suite, bench_work work, bench_timing *
 {
     const bool on_gpu = tufa_context_backend(suite->context) == TUFA_BACKEND_CUDA;
     const schedule plan = on_gpu ? gpu_schedule : cpu_schedule;
-    BENCH_TRY(work.run(work.state, work.steps ? work.steps : work.granule));
+    median->steps = work.steps ? work.steps : work.granule;
+    BENCH_TRY(time_once(&work, median->steps, &median->seconds));
+    if (work.slow && median->seconds > long_seconds)
+        return TUFA_OK;
     BENCH_TRY(time_first_run(&work, plan.seconds, median));
 
     const int runs = work.slow ? FEW_RUNS : plan.runs;

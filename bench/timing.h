@@ -9,7 +9,7 @@ typedef struct {
     void *state;
     int64_t steps;   /* in a timed run; 0 takes enough for the clock to measure well */
     int64_t granule; /* and then a multiple of this */
-    bool slow;       /* a run takes so long that a few must do */
+    bool slow;       /* a run takes so long that a few must do, or even one */
 } bench_work;
 
 /* Warms the work up, and gives the median of several runs. */

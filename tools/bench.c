@@ -13,7 +13,7 @@
 static const char all_geometries[] = "full,ball,shell,pack,berea,electrode,taufactor500";
 
 typedef struct {
-    char **case_names; /* none selects all */
+    char **case_names; /* none selects all but the lengthy ones */
     int case_count;
     const char *geometries; /* separated by commas */
     geometry_options geometry;
@@ -110,7 +110,7 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     *options = (bench_options){.geometry = GEOMETRY_DEFAULTS, .steps = NOT_GIVEN};
     bench_choice *choice = &options->choice;
     const option_spec table[] = {
-        {"all", NULL, "use the sizes of the published figures", parse_flag, &options->all},
+        {"all", NULL, "every case, at the sizes of the published figures", parse_flag, &options->all},
         {"geometry", "LIST", "full, ball, shell, pack, samples or files", parse_text, &options->geometries},
         {"size", "N|X,Y[,Z]", "the extents of generated geometries", parse_extents, &options->geometry.size},
         PHASE_OPTION(&options->geometry),
@@ -127,9 +127,10 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     const command_spec command = {
         .usage = "bench [CASE...] [OPTION...]",
         .summary =
-            "Checks and times heat, gray-scott, grid, d3q19 and tortuosity, beside the copy rate and, for a\n"
-            "stencil, a dense loop. Rates count active cells. A LIST is separated by commas. The samples\n"
-            "berea, electrode and taufactor500 are TIFF files in $TUFA_DATA or its volumes folder.",
+            "Checks and times heat, gray-scott, grid, d3q19, tortuosity and (by name or with --all)\n"
+            "permeability, beside the copy rate and, for a stencil, a dense loop. Rates count active cells.\n"
+            "A LIST is separated by commas. The samples berea, electrode and taufactor500 are TIFF files in\n"
+            "$TUFA_DATA or its volumes folder.",
         .options = table,
         .option_count = COUNT_OF(table),
         .max_operands = argc,

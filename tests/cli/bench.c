@@ -42,6 +42,12 @@ static void assert_row(const json_t *row, row_name expected, const char *shape)
         positive_number_of(row, "iterations");
         return;
     }
+    if (strcmp(expected.name, "permeability") == 0) {
+        positive_number_of(row, "permeability_voxel2");
+        cr_assert_lt(positive_number_of(row, "error"), 5e-3);
+        positive_number_of(row, "iterations");
+        return;
+    }
     assert_json(json_object_get(row, "error"), "null");
     if (strcmp(expected.name, "grid") == 0) {
         assert_json(json_object_get(row, "baseline_rate"), "null");
@@ -108,10 +114,12 @@ BACKEND_TEST(bench, only_d3q19_has_half_precision_and_is_checked_in_windows)
                   COUNT_OF(rows));
 }
 
-BACKEND_TEST(bench, tortuosity_runs_on_the_pack_alone_at_a_given_size)
+BACKEND_TEST(bench, solvers_run_on_the_pack_alone_at_a_given_size)
 {
-    const row_name rows[] = {{"tortuosity", "pack", "f32", "default"}};
-    assert_report(backend, "tortuosity --size 24 --precision f32,f64", "[24, 24, 24]", rows, COUNT_OF(rows));
+    const row_name rows[] = {{"tortuosity", "pack", "f32", "default"},
+                             {"permeability", "pack", "f32", "default"}};
+    assert_report(backend, "tortuosity permeability --size 24 --precision f32,f64", "[24, 24, 24]", rows,
+                  COUNT_OF(rows));
 }
 
 Test(bench, says_which_samples_it_leaves_out_and_why)
@@ -142,11 +150,13 @@ Test(bench, names_a_file_by_its_stem_and_skips_what_cannot_run)
                   "[7, 6, 5]", wrapped, COUNT_OF(wrapped));
 }
 
-Test(bench, prints_a_table_for_people)
+Test(bench, prints_a_table_for_people_and_leaves_lengthy_cases_out)
 {
-    const outcome ran = tufa_succeeds("bench heat --geometry shell --size 40 --steps 1 --backend cpu");
-    cr_assert(strstr(ran.out, "GB/s") && strstr(ran.out, "40 x 40 x 40") && strstr(ran.out, " ok "), "%s",
-              ran.out);
+    const outcome ran = tufa_succeeds("bench --geometry pack --size 20 --steps 1 --backend cpu");
+    cr_assert(strstr(ran.out, "GB/s") && strstr(ran.out, "20 x 20 x 20") && strstr(ran.out, " ok ") &&
+                  strstr(ran.out, "B a cell") && strstr(ran.out, "tortuosity") &&
+                  !strstr(ran.out, "permeability"),
+              "%s", ran.out);
 }
 
 Test(bench, refuses_bad_usage)
