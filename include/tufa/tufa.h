@@ -15,11 +15,13 @@
 #include <tufa/memory.h>
 #include <tufa/permeability.h>
 #include <tufa/save.h>
+#include <tufa/solute.h>
 #include <tufa/stencil.h>
 #include <tufa/stencils/gray_scott.h>
 #include <tufa/stencils/heat.h>
 #include <tufa/sweep.h>
 #include <tufa/tortuosity.h>
+#include <tufa/units.h>
 #include <tufa/volume.h>
 
 #endif

@@ -1,1 +1,1 @@
-test_sources += files()
+test_sources += files('exact.c', 'input.c', 'properties.c', 'tank.c', 'units.c')
