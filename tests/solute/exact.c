@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tank.h"
+#include "bath.h"
 
 /* A Gaussian in a periodic box of edge 1, which drifts obliquely for a time of 1. */
 typedef struct {
@@ -34,20 +34,20 @@ static double cloud_error(tufa_backend backend, cloud cloud, int edge)
                             .pattern = FULL,
                             .periodic = cloud.dims == 3 ? "xyz" : "xy"};
     const double duration = 10.0 * edge;
-    tank tank = tank_make(backend, &box);
-    tank_fill(&tank, &(tufa_flow_options){.type = cloud.type});
-    tank_drift(&tank, (double[]){cloud_drift[0] / 10, cloud_drift[1] / 10, cloud_drift[2] / 10});
-    for (int64_t i = 0; i < tank.scene.cells; i++)
-        tank.values[i] = cloud_at(&cloud, scene_point(&tank.scene, i), edge, 0);
-    tank_dissolve(&tank, cloud.type, cloud.diffusivity * edge * edge / duration);
-    tank_advance(&tank, duration);
+    bath bath = bath_make(backend, &box);
+    bath_fill(&bath, &(tufa_flow_options){.type = cloud.type});
+    bath_drift(&bath, (double[]){cloud_drift[0] / 10, cloud_drift[1] / 10, cloud_drift[2] / 10});
+    for (int64_t i = 0; i < bath.scene.cells; i++)
+        bath.values[i] = cloud_at(&cloud, scene_point(&bath.scene, i), edge, 0);
+    bath_dissolve(&bath, cloud.type, cloud.diffusivity * edge * edge / duration);
+    bath_advance(&bath, duration);
 
     double error = 0, sum = 0;
-    for (int64_t i = 0; i < tank.scene.cells; i++) {
-        error += fabs(tank.values[i] - cloud_at(&cloud, scene_point(&tank.scene, i), edge, 1));
-        sum += tank.values[i];
+    for (int64_t i = 0; i < bath.scene.cells; i++) {
+        error += fabs(bath.values[i] - cloud_at(&cloud, scene_point(&bath.scene, i), edge, 1));
+        sum += bath.values[i];
     }
-    tank_free(&tank);
+    bath_free(&bath);
     return error / sum;
 }
 
@@ -100,19 +100,19 @@ static double column_error(tufa_backend backend, column column, int length)
         {.place = TUFA_AT_X_LOW, .condition = column.entrance, .velocity = {velocity[0]}},
         {.place = TUFA_AT_X_HIGH, .condition = TUFA_FLOW_PRESSURE},
     };
-    tank tank = tank_make(backend, &(scene_spec){.size = {length, 1}, .pattern = FULL, .periodic = "y"});
-    tank_fill(&tank, &(tufa_flow_options){.type = TUFA_F64, .boundaries = ends, .boundary_count = 2});
-    tank_drift(&tank, velocity);
-    tank_dissolve(&tank, TUFA_F64, column.diffusivity * length * length / duration);
-    ASSERT_OK(tank.context, tufa_solute_set_boundary(tank.solute, 0, column.condition, 1));
-    tank_advance(&tank, duration);
+    bath bath = bath_make(backend, &(scene_spec){.size = {length, 1}, .pattern = FULL, .periodic = "y"});
+    bath_fill(&bath, &(tufa_flow_options){.type = TUFA_F64, .boundaries = ends, .boundary_count = 2});
+    bath_drift(&bath, velocity);
+    bath_dissolve(&bath, TUFA_F64, column.diffusivity * length * length / duration);
+    ASSERT_OK(bath.context, tufa_solute_set_boundary(bath.solute, 0, column.condition, 1));
+    bath_advance(&bath, duration);
 
     double error = 0;
-    for (int64_t i = 0; i < tank.scene.cells; i++) {
-        const double x = (scene_point(&tank.scene, i).at[0] + 0.5) / length;
-        error = fmax(error, fabs(tank.values[i] - column_at(&column, x)));
+    for (int64_t i = 0; i < bath.scene.cells; i++) {
+        const double x = (scene_point(&bath.scene, i).at[0] + 0.5) / length;
+        error = fmax(error, fabs(bath.values[i] - column_at(&column, x)));
     }
-    tank_free(&tank);
+    bath_free(&bath);
     return error;
 }
 
@@ -138,12 +138,12 @@ typedef struct {
     double mean, variance;
 } spread;
 
-static spread spread_along_x(const tank *tank)
+static spread spread_along_x(const bath *bath)
 {
     double sums[3] = {0};
-    for (int64_t i = 0; i < tank->scene.cells; i++)
+    for (int64_t i = 0; i < bath->scene.cells; i++)
         for (int power = 0; power < 3; power++)
-            sums[power] += tank->values[i] * pow(scene_point(&tank->scene, i).at[0], power);
+            sums[power] += bath->values[i] * pow(scene_point(&bath->scene, i).at[0], power);
     return (spread){sums[1] / sums[0], sums[2] / sums[0] - pow(sums[1] / sums[0], 2)};
 }
 
@@ -153,20 +153,20 @@ BACKEND_TEST(solute_large, disperses_in_a_slit_as_taylor_and_aris_found)
     const int gap = 32;
     const double speed = 0.02, viscosity = 0.5, peclet = 20;
     const double diffusivity = speed * gap / peclet, interval = 0.15 * gap * gap / diffusivity;
-    tank tank = tank_make(backend, &(scene_spec){.size = {560, gap}, .pattern = FULL, .periodic = "x"});
-    tank_fill(&tank,
+    bath bath = bath_make(backend, &(scene_spec){.size = {560, gap}, .pattern = FULL, .periodic = "x"});
+    bath_fill(&bath,
               &(tufa_flow_options){.viscosity = viscosity, .force = {12 * viscosity * speed / (gap * gap)}});
-    ASSERT_OK(tank.context, tufa_flow_run(tank.flow, 2000));
-    for (int64_t i = 0; i < tank.scene.cells; i++)
-        tank.values[i] = exp(-pow(scene_point(&tank.scene, i).at[0] - 100, 2) / 200);
-    tank_dissolve(&tank, TUFA_F32, diffusivity);
+    ASSERT_OK(bath.context, tufa_flow_run(bath.flow, 2000));
+    for (int64_t i = 0; i < bath.scene.cells; i++)
+        bath.values[i] = exp(-pow(scene_point(&bath.scene, i).at[0] - 100, 2) / 200);
+    bath_dissolve(&bath, TUFA_F32, diffusivity);
 
-    tank_advance(&tank, interval);
-    const spread before = spread_along_x(&tank);
-    tank_advance(&tank, interval);
-    const spread after = spread_along_x(&tank);
+    bath_advance(&bath, interval);
+    const spread before = spread_along_x(&bath);
+    bath_advance(&bath, interval);
+    const spread after = spread_along_x(&bath);
     const double dispersion = (after.variance - before.variance) / (2 * interval);
     cr_assert_float_eq((after.mean - before.mean) / (speed * interval), 1, 2e-3);
     cr_assert_float_eq(dispersion / (diffusivity * (1 + peclet * peclet / 210)), 1, 5e-3);
-    tank_free(&tank);
+    bath_free(&bath);
 }

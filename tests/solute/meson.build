@@ -1,1 +1,1 @@
-test_sources += files('exact.c', 'input.c', 'properties.c', 'tank.c', 'units.c')
+test_sources += files('bath.c', 'exact.c', 'input.c', 'properties.c', 'units.c')

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tank.h"
+#include "bath.h"
 
 enum {
     INLET,
@@ -37,58 +37,58 @@ static const rock rocks[] = {
 };
 
 /* Two slabs that reach half-way across. */
-static int label_of(const tank *tank, int64_t index)
+static int label_of(const bath *bath, int64_t index)
 {
-    const tufa_box *box = &tank->scene.options.box;
-    const tufa_point cell = scene_point(&tank->scene, index);
+    const tufa_box *box = &bath->scene.options.box;
+    const tufa_point cell = scene_point(&bath->scene, index);
     const int64_t eighth = 8 * (cell.at[0] - box->lo[0]) / tufa_box_extent(box, 0);
     const bool low = 2 * (cell.at[1] - box->lo[1]) < tufa_box_extent(box, 1);
     return eighth == 5 && low ? WELL : eighth == 2 && !low ? GRAIN : 0;
 }
 
-static bool holds_fluid(const tank *tank, int64_t index)
+static bool holds_fluid(const bath *bath, int64_t index)
 {
-    return tank->scene.active[index] && !(tufa_flow_settings(tank->flow)->labels && label_of(tank, index));
+    return bath->scene.active[index] && !(tufa_flow_settings(bath->flow)->labels && label_of(bath, index));
 }
 
-static tank rock_make(tufa_backend backend, const rock *rock)
+static bath rock_make(tufa_backend backend, const rock *rock)
 {
-    tank tank = tank_make(backend, &rock->scene);
+    bath bath = bath_make(backend, &rock->scene);
     tufa_flow_options options = {.force = {2e-3, 1e-3}};
     if (!rock->closed) {
-        for (int64_t i = 0; i < tank.scene.cells; i++)
-            tank.values[i] = label_of(&tank, i);
+        for (int64_t i = 0; i < bath.scene.cells; i++)
+            bath.values[i] = label_of(&bath, i);
         options = (tufa_flow_options){.boundaries = boundaries,
                                       .boundary_count = BOUNDARIES,
-                                      .labels = scene_field(&tank.scene, tank.grid, TUFA_U8, 1, tank.values)};
+                                      .labels = scene_field(&bath.scene, bath.grid, TUFA_U8, 1, bath.values)};
     }
-    tank_fill(&tank, &options);
+    bath_fill(&bath, &options);
     tufa_field_destroy(options.labels);
-    ASSERT_OK(tank.context, tufa_flow_run(tank.flow, 31));
-    return tank;
+    ASSERT_OK(bath.context, tufa_flow_run(bath.flow, 31));
+    return bath;
 }
 
 /* Sets the boundaries that exist: the open ones to carry a concentration, and the grain to hold it. */
-static void supply(const tank *tank, double concentration)
+static void supply(const bath *bath, double concentration)
 {
-    for (int b = 0; b < tufa_flow_settings(tank->flow)->boundary_count; b++)
-        ASSERT_OK(tank->context, tufa_solute_set_boundary(tank->solute, b,
+    for (int b = 0; b < tufa_flow_settings(bath->flow)->boundary_count; b++)
+        ASSERT_OK(bath->context, tufa_solute_set_boundary(bath->solute, b,
                                                           b == GRAIN ? TUFA_SOLUTE_HELD : TUFA_SOLUTE_CARRIED,
                                                           concentration));
 }
 
-static void assert_within(const tank *tank, double lo, double hi)
+static void assert_within(const bath *bath, double lo, double hi)
 {
-    for (int64_t i = 0; i < tank->scene.cells; i++)
-        if (holds_fluid(tank, i) && !(tank->values[i] >= lo && tank->values[i] <= hi))
-            cr_assert_fail("%s: a cell holds %.17g", tank->scene.name, tank->values[i]);
+    for (int64_t i = 0; i < bath->scene.cells; i++)
+        if (holds_fluid(bath, i) && !(bath->values[i] >= lo && bath->values[i] <= hi))
+            cr_assert_fail("%s: a cell holds %.17g", bath->scene.name, bath->values[i]);
 }
 
-static double sum_over_fluid(const tank *tank)
+static double sum_over_fluid(const bath *bath)
 {
     double sum = 0;
-    for (int64_t i = 0; i < tank->scene.cells; i++)
-        sum += holds_fluid(tank, i) ? tank->values[i] : 0;
+    for (int64_t i = 0; i < bath->scene.cells; i++)
+        sum += holds_fluid(bath, i) ? bath->values[i] : 0;
     return sum;
 }
 
@@ -97,58 +97,58 @@ static double rounding_of(tufa_type type)
     return type == TUFA_F32 ? 5e-7 : 1e-14;
 }
 
-static void assert_accounts_balance(const tank *tank, double at_first)
+static void assert_accounts_balance(const bath *bath, double at_first)
 {
-    double amount = sum_over_fluid(tank), volume = 0, turnover = at_first;
-    cr_assert_float_eq(tank_amount(tank), amount, 1e-12 * amount);
-    for (int b = 0; b < tufa_flow_settings(tank->flow)->boundary_count; b++) {
-        const tufa_solute_outflow left = tank_outflow(tank, b);
+    double amount = sum_over_fluid(bath), volume = 0, turnover = at_first;
+    cr_assert_float_eq(bath_amount(bath), amount, 1e-12 * amount);
+    for (int b = 0; b < tufa_flow_settings(bath->flow)->boundary_count; b++) {
+        const tufa_solute_outflow left = bath_outflow(bath, b);
         amount += left.amount;
         volume += left.volume;
         turnover += fabs(left.amount);
     }
-    const double tolerance = rounding_of(tufa_field_type(tank->concentration)) * turnover;
-    cr_assert_float_eq(amount, at_first, tolerance, "%s: %g is astray", tank->scene.name, amount - at_first);
-    cr_assert_float_eq(volume, 0, tolerance, "%s: %g of fluid is astray", tank->scene.name, volume);
+    const double tolerance = rounding_of(tufa_field_type(bath->concentration)) * turnover;
+    cr_assert_float_eq(amount, at_first, tolerance, "%s: %g is astray", bath->scene.name, amount - at_first);
+    cr_assert_float_eq(volume, 0, tolerance, "%s: %g of fluid is astray", bath->scene.name, volume);
 }
 
 BACKEND_TEST(solute, is_conserved_and_bounded_through_pulses_and_changes_of_flow)
 {
     for (const rock *rock = rocks; rock < rocks + COUNT_OF(rocks); rock++) {
-        tank tank = rock_make(backend, rock);
+        bath bath = rock_make(backend, rock);
         uint64_t seed = 7;
-        for (int64_t i = 0; i < tank.scene.cells; i++)
-            tank.values[i] = 1 + (int)(random_bits(&seed) >> 63);
-        const double at_first = sum_over_fluid(&tank), rounding = rounding_of(rock->type);
-        tank_dissolve(&tank, rock->type, rock->diffusivity);
+        for (int64_t i = 0; i < bath.scene.cells; i++)
+            bath.values[i] = 1 + (int)(random_bits(&seed) >> 63);
+        const double at_first = sum_over_fluid(&bath), rounding = rounding_of(rock->type);
+        bath_dissolve(&bath, rock->type, rock->diffusivity);
         for (int pulse = 0; pulse < 3; pulse++) {
-            supply(&tank, 1 + pulse % 2);
+            supply(&bath, 1 + pulse % 2);
             for (int part = 0; part < 4; part++) {
-                tank_advance(&tank, 11.5 * (part + 1));
-                assert_within(&tank, 1 - rounding, 2 + rounding);
+                bath_advance(&bath, 11.5 * (part + 1));
+                assert_within(&bath, 1 - rounding, 2 + rounding);
             }
-            ASSERT_OK(tank.context, tufa_flow_run(tank.flow, 5));
-            ASSERT_OK(tank.context, tufa_solute_follow(tank.solute, tank.flow));
+            ASSERT_OK(bath.context, tufa_flow_run(bath.flow, 5));
+            ASSERT_OK(bath.context, tufa_solute_follow(bath.solute, bath.flow));
         }
-        cr_assert_float_eq(tufa_solute_time(tank.solute), 345, 1e-12);
-        assert_accounts_balance(&tank, at_first);
-        tank_free(&tank);
+        cr_assert_float_eq(tufa_solute_time(bath.solute), 345, 1e-12);
+        assert_accounts_balance(&bath, at_first);
+        bath_free(&bath);
     }
 }
 
 BACKEND_TEST(solute, a_uniform_concentration_stays_uniform)
 {
     for (const rock *rock = rocks; rock < rocks + COUNT_OF(rocks); rock++) {
-        tank tank = rock_make(backend, rock);
-        for (int64_t i = 0; i < tank.scene.cells; i++)
-            tank.values[i] = 0.7;
-        const double at_first = sum_over_fluid(&tank), rounding = rounding_of(rock->type);
-        tank_dissolve(&tank, rock->type, rock->diffusivity);
-        supply(&tank, 0.7);
-        tank_advance(&tank, 300);
-        assert_within(&tank, 0.7 - rounding, 0.7 + rounding);
-        assert_accounts_balance(&tank, at_first);
-        tank_free(&tank);
+        bath bath = rock_make(backend, rock);
+        for (int64_t i = 0; i < bath.scene.cells; i++)
+            bath.values[i] = 0.7;
+        const double at_first = sum_over_fluid(&bath), rounding = rounding_of(rock->type);
+        bath_dissolve(&bath, rock->type, rock->diffusivity);
+        supply(&bath, 0.7);
+        bath_advance(&bath, 300);
+        assert_within(&bath, 0.7 - rounding, 0.7 + rounding);
+        assert_accounts_balance(&bath, at_first);
+        bath_free(&bath);
     }
 }
 
@@ -159,41 +159,41 @@ BACKEND_TEST(solute_large, breaks_through_after_one_pore_volume_of_the_flows_own
         {.place = TUFA_AT_X_LOW, .condition = TUFA_FLOW_PRESSURE, .pressure = 0.02},
         {.place = TUFA_AT_X_HIGH, .condition = TUFA_FLOW_PRESSURE},
     };
-    tank tank =
-        tank_make(backend, &(scene_spec){.size = {24, 12, 12}, .pattern = NEARLY_FULL, .periodic = ""});
-    tank_fill(&tank, &(tufa_flow_options){.creeping = true, .boundaries = ends, .boundary_count = 2});
-    ASSERT_OK(tank.context, tufa_flow_run(tank.flow, 1500));
+    bath bath =
+        bath_make(backend, &(scene_spec){.size = {24, 12, 12}, .pattern = NEARLY_FULL, .periodic = ""});
+    bath_fill(&bath, &(tufa_flow_options){.creeping = true, .boundaries = ends, .boundary_count = 2});
+    ASSERT_OK(bath.context, tufa_flow_run(bath.flow, 1500));
     double rate;
-    ASSERT_OK(tank.context, tufa_flow_rate(tank.flow, OUTLET, &rate));
-    const double residence = scene_active_count(&tank.scene) / rate;
+    ASSERT_OK(bath.context, tufa_flow_rate(bath.flow, OUTLET, &rate));
+    const double residence = scene_active_count(&bath.scene) / rate;
 
-    tank_dissolve(&tank, TUFA_F64, 24 * 24 / (20 * residence));
-    ASSERT_OK(tank.context, tufa_solute_set_boundary(tank.solute, INLET, TUFA_SOLUTE_CARRIED, 1));
-    tank_advance(&tank, 12 * residence);
-    const tufa_solute_outflow left = tank_outflow(&tank, OUTLET);
+    bath_dissolve(&bath, TUFA_F64, 24 * 24 / (20 * residence));
+    ASSERT_OK(bath.context, tufa_solute_set_boundary(bath.solute, INLET, TUFA_SOLUTE_CARRIED, 1));
+    bath_advance(&bath, 12 * residence);
+    const tufa_solute_outflow left = bath_outflow(&bath, OUTLET);
     cr_assert_float_eq(left.volume / (12 * residence * rate), 1, 1e-3);
     cr_assert_float_eq(12 * (1 - left.amount / left.volume), 1, 2e-3);
-    assert_accounts_balance(&tank, 0);
-    tank_free(&tank);
+    assert_accounts_balance(&bath, 0);
+    bath_free(&bath);
 }
 
 BACKEND_TEST(solute, follows_a_flow_that_turns_back)
 {
-    tank tank = tank_make(backend, &(scene_spec){.size = {64, 1}, .pattern = FULL, .periodic = "xy"});
+    bath bath = bath_make(backend, &(scene_spec){.size = {64, 1}, .pattern = FULL, .periodic = "xy"});
     double start[64];
     for (int x = 0; x < COUNT_OF(start); x++)
-        tank.values[x] = start[x] = sin(2 * M_PI * x / COUNT_OF(start));
-    tank_fill(&tank, NULL);
-    tank_drift(&tank, (double[]){0.1, 0, 0});
-    tank_dissolve(&tank, TUFA_F32, 0);
-    tank_advance(&tank, 160);
-    cr_assert_float_eq(tank.values[0], -1, 0.02);
+        bath.values[x] = start[x] = sin(2 * M_PI * x / COUNT_OF(start));
+    bath_fill(&bath, NULL);
+    bath_drift(&bath, (double[]){0.1, 0, 0});
+    bath_dissolve(&bath, TUFA_F32, 0);
+    bath_advance(&bath, 160);
+    cr_assert_float_eq(bath.values[0], -1, 0.02);
 
-    tank_drift(&tank, (double[]){-0.05, 0, 0});
-    ASSERT_OK(tank.context, tufa_solute_follow(tank.solute, tank.flow));
-    tank_advance(&tank, 320);
-    scene_assert_field(&tank.scene, tank.concentration, start, 0.02);
-    tank_free(&tank);
+    bath_drift(&bath, (double[]){-0.05, 0, 0});
+    ASSERT_OK(bath.context, tufa_solute_follow(bath.solute, bath.flow));
+    bath_advance(&bath, 320);
+    scene_assert_field(&bath.scene, bath.concentration, start, 0.02);
+    bath_free(&bath);
 }
 
 static bool cancel(int64_t done __attribute__((unused)), int64_t total __attribute__((unused)),
@@ -204,15 +204,15 @@ static bool cancel(int64_t done __attribute__((unused)), int64_t total __attribu
 
 BACKEND_TEST(solute_large, loses_nothing_when_it_is_cancelled)
 {
-    tank tank = rock_make(backend, &rocks[2]);
-    memset(tank.values, 0, tank.scene.cells * sizeof *tank.values);
-    tank_dissolve(&tank, TUFA_F64, 0.02);
-    supply(&tank, 1);
-    tufa_context_set_progress(tank.context, cancel, NULL);
-    ASSERT_FAILS(tank.context, tufa_solute_advance(tank.solute, 2e4), TUFA_CANCELLED, "");
-    cr_assert(tufa_solute_time(tank.solute) > 0 && tufa_solute_time(tank.solute) < 2e4);
-    tufa_context_set_progress(tank.context, NULL, NULL);
-    tank_advance(&tank, 1);
-    assert_accounts_balance(&tank, 0);
-    tank_free(&tank);
+    bath bath = rock_make(backend, &rocks[2]);
+    memset(bath.values, 0, bath.scene.cells * sizeof *bath.values);
+    bath_dissolve(&bath, TUFA_F64, 0.02);
+    supply(&bath, 1);
+    tufa_context_set_progress(bath.context, cancel, NULL);
+    ASSERT_FAILS(bath.context, tufa_solute_advance(bath.solute, 2e4), TUFA_CANCELLED, "");
+    cr_assert(tufa_solute_time(bath.solute) > 0 && tufa_solute_time(bath.solute) < 2e4);
+    tufa_context_set_progress(bath.context, NULL, NULL);
+    bath_advance(&bath, 1);
+    assert_accounts_balance(&bath, 0);
+    bath_free(&bath);
 }

@@ -1,7 +1,7 @@
 /* Physical units: scales worked out by hand, and a flow that must not depend on them. */
 #include <math.h>
 
-#include "tank.h"
+#include "bath.h"
 
 static void assert_near(double actual, double expected)
 {
@@ -69,26 +69,26 @@ Test(units, give_poiseuilles_speed_at_any_relaxation_time)
 {
     const double times[] = {0.8, 1.7}, expected = 50 * 0.8e-3 * 0.8e-3 / (12 * 1e-3) * (1 + 1.0 / 128);
     for (int i = 0; i < COUNT_OF(times); i++) {
-        tank tank =
-            tank_make(TUFA_BACKEND_CPU, &(scene_spec){.size = {8, 8}, .pattern = FULL, .periodic = "x"});
+        bath bath =
+            bath_make(TUFA_BACKEND_CPU, &(scene_spec){.size = {8, 8}, .pattern = FULL, .periodic = "x"});
         tufa_units units;
-        ASSERT_OK(tank.context,
-                  tufa_units_choose(tank.context,
+        ASSERT_OK(bath.context,
+                  tufa_units_choose(bath.context,
                                     &(tufa_units_options){1e-4, 1e-6, 1000, .relaxation_time = times[i]},
                                     &units));
-        tank_fill(&tank, &(tufa_flow_options){
+        bath_fill(&bath, &(tufa_flow_options){
                              .viscosity = units.lattice_viscosity,
                              .force = {tufa_units_to_lattice(&units, TUFA_UNIT_FORCE_DENSITY, 50)}});
         tufa_field *velocity;
         tufa_field_summary summary;
-        ASSERT_OK(tank.context,
-                  tufa_flow_run(tank.flow, (int64_t)tufa_units_to_lattice(&units, TUFA_UNIT_TIME, 0.8)));
-        ASSERT_OK(tank.context, tufa_field_create(tank.grid, TUFA_F64, 2, &velocity));
-        ASSERT_OK(tank.context, tufa_flow_measure(tank.flow, TUFA_VELOCITY, velocity));
-        ASSERT_OK(tank.context, tufa_field_summarize(velocity, 0, &summary));
+        ASSERT_OK(bath.context,
+                  tufa_flow_run(bath.flow, (int64_t)tufa_units_to_lattice(&units, TUFA_UNIT_TIME, 0.8)));
+        ASSERT_OK(bath.context, tufa_field_create(bath.grid, TUFA_F64, 2, &velocity));
+        ASSERT_OK(bath.context, tufa_flow_measure(bath.flow, TUFA_VELOCITY, velocity));
+        ASSERT_OK(bath.context, tufa_field_summarize(velocity, 0, &summary));
         cr_assert_float_eq(tufa_units_to_physical(&units, TUFA_UNIT_VELOCITY, summary.sum / 64) / expected, 1,
                            1e-4);
         tufa_field_destroy(velocity);
-        tank_free(&tank);
+        bath_free(&bath);
     }
 }
