@@ -15,10 +15,14 @@ typedef struct {
     bool periodic[3];        /* which sides wrap; the entry for `axis` is ignored. Others are no-slip walls */
     double tolerance;        /* for the permeability's relative error; by default 0.005 */
     int64_t max_steps;       /* by default 1,000,000 */
-    tufa_type type;          /* of the populations: TUFA_F32, TUFA_F64 or TUFA_F16 */
-    int refinement;          /* cells along a voxel's shortest edge; by default 1 */
-    double relaxation_time;  /* above 1/2. It changes only the time taken; by default, it suits the sample */
-    bool keep_fields;
+    /* Of the populations: TUFA_F32, TUFA_F64 or TUFA_F16. A wider one is taken where its rounding could cause
+     * more than half of the tolerance. */
+    tufa_type type;
+    /* Cubic cells along a voxel's shortest edge. By default 1, or up to 4 if that cuts it into a few whole
+     * cubes. */
+    int refinement;
+    double relaxation_time; /* above 1/2. It changes only the time taken; by default, it suits the sample */
+    bool keep_fields;       /* also converges further, within max_steps, for the sake of the fields */
 } tufa_permeability_options;
 
 typedef struct {
@@ -36,14 +40,18 @@ typedef struct {
      * The velocity has a component for each dimension, and is divided by the superficial velocity. */
     tufa_field *pressure, *velocity;
     double cell_size; /* in metres; 0 unless the voxel size is known */
-    tufa_type type;   /* of the populations that were used */
+    tufa_type type;   /* that the populations had in the end */
+    int refinement;   /* the one that was used */
+    int32_t cells[3]; /* the extents of the box of cubes */
 } tufa_permeability_result;
 
 /* The default options: along x. */
 tufa_permeability_options tufa_permeability_defaults(void);
 
 /* Solves along one axis of component 0 of a 2D or 3D volume from any context. Returns TUFA_OK if it converged
- * or is blocked. After TUFA_NOT_CONVERGED and TUFA_DIVERGED the result is filled in too. */
+ * or is blocked. A sample without any wall is TUFA_INVALID: its permeability is infinite. The progress
+ * callback hears of steps, and of a forecast of their total. After TUFA_NOT_CONVERGED and TUFA_DIVERGED the
+ * result is filled in too. */
 tufa_status tufa_permeability_solve(tufa_context *context, const tufa_volume *volume,
                                     const tufa_permeability_options *options,
                                     tufa_permeability_result *result);

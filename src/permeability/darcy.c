@@ -1,6 +1,10 @@
+#include <math.h>
+
 #include "permeability/darcy_elements.h"
 #include "solve/algebra.h"
 #include "sweep/places.h"
+
+static const double model_tolerance = 1e-3, correction_tolerance = 0.1;
 
 /* The model is only a guide, so the last iterate serves even if the solver stopped short. */
 static tufa_status solve_roughly(tufa_diffusion *solver, tufa_field *u, const tufa_field *f, double tolerance)
@@ -37,7 +41,7 @@ static tufa_status find_conductance(tufa_field *conductance, int axis, tufa_fiel
     TF_TRY(list_walls(grid, axis, walls, &options.boundary_count));
     TF_TRY(tufa_field_fill(ones, 0, 1));
     TF_TRY(tufa_diffusion_create(grid, &options, &solver));
-    const tufa_status status = solve_roughly(solver, conductance, ones, 1e-3);
+    const tufa_status status = solve_roughly(solver, conductance, ones, model_tolerance);
     tufa_diffusion_destroy(solver);
     TF_TRY(status);
     const darcy_args args = {.conductance = conductance->data};
@@ -48,12 +52,9 @@ static tufa_status find_conductance(tufa_field *conductance, int axis, tufa_fiel
 tufa_status tf_darcy_init(tufa_grid *grid, int axis, tf_darcy *darcy)
 {
     *darcy = (tf_darcy){.axis = axis};
-    tufa_field *scratch = NULL;
     TF_TRY(tufa_field_create(grid, TUFA_F32, 1, &darcy->conductance));
-    TF_TRY(tufa_field_create(grid, TUFA_F32, 1, &scratch));
-    const tufa_status status = find_conductance(darcy->conductance, axis, scratch);
-    tufa_field_destroy(scratch);
-    TF_TRY(status);
+    TF_TRY(tufa_field_create(grid, TUFA_F32, 1, &darcy->correction));
+    TF_TRY(find_conductance(darcy->conductance, axis, darcy->correction));
     const tufa_boundary ends[] = {{.place = TUFA_AT_X_LOW + 2 * axis, .condition = TUFA_FIXED_WALL},
                                   {.place = TUFA_AT_X_HIGH + 2 * axis, .condition = TUFA_FIXED_WALL}};
     const tufa_diffusion_options options = {
@@ -65,6 +66,7 @@ void tf_darcy_free(tf_darcy *darcy)
 {
     tufa_diffusion_destroy(darcy->solver);
     tufa_field_destroy(darcy->conductance);
+    tufa_field_destroy(darcy->correction);
 }
 
 static darcy_args args_of(const tf_darcy *darcy, double force, double viscosity, tf_motion motion,
@@ -99,24 +101,34 @@ tufa_status tf_darcy_guess(const tf_darcy *darcy, tufa_field *scratch, tf_motion
     const darcy_args args = args_of(darcy, 1, 1, guess, scratch);
     TF_TRY(tf_field_clear(guess.pressure));
     TF_TRY(TF_FOR_EACH(grid->context, find_darcy_inflow, block_cells(grid), &args));
-    TF_TRY(solve_roughly(darcy->solver, guess.pressure, scratch, 1e-3));
+    TF_TRY(solve_roughly(darcy->solver, guess.pressure, scratch, model_tolerance));
     return find_velocity(darcy, 1, 1, guess);
 }
 
-/* Correcting for the acceleration too would amplify sound waves. */
-tufa_status tf_darcy_correct(const tf_darcy *darcy, double viscosity, tf_motion rates, tf_motion correction,
-                             double *power)
+static tufa_status find_power(const tf_darcy *darcy, double viscosity, tf_motion rates, tufa_field *scratch,
+                              double *power)
 {
-    const tufa_grid *grid = darcy->conductance->grid;
-    const darcy_args args = args_of(darcy, 0, viscosity, rates, correction.pressure);
-    tufa_field_summary of_acceleration;
-    TF_TRY(TF_FOR_EACH(grid->context, find_darcy_power, grid->topology.slot_count, &args));
-    TF_TRY(tufa_field_summarize(correction.pressure, 0, &of_acceleration));
+    const darcy_args args = args_of(darcy, 0, viscosity, rates, scratch);
+    tufa_field_summary summary;
+    TF_TRY(TF_FOR_EACH(scratch->grid->context, find_darcy_power, args.topology.slot_count, &args));
+    TF_TRY(tufa_field_summarize(scratch, 0, &summary));
+    *power = summary.sum;
+    return TUFA_OK;
+}
 
-    double of_correction = 0;
-    TF_TRY(tufa_field_scale(3 * viscosity, rates.pressure)); /* -div u is 3 dp/dt */
-    TF_TRY(solve_roughly(darcy->solver, correction.pressure, rates.pressure, 0.1));
-    TF_TRY(tufa_field_dot(correction.pressure, rates.pressure, &of_correction));
-    *power = of_acceleration.sum + of_correction / viscosity;
+/* Correcting for the acceleration too would amplify sound waves. */
+tufa_status tf_darcy_correct(tf_darcy *darcy, double viscosity, tf_motion rates, tf_motion correction,
+                             double *power, double *remainder)
+{
+    tufa_field *sources = rates.pressure;
+    TF_TRY(find_power(darcy, viscosity, rates, correction.pressure, power));
+    TF_TRY(tufa_field_scale(3 * viscosity, sources)); /* -div u is 3 dp/dt */
+    TF_TRY(tufa_field_dot(darcy->correction, sources, remainder));
+    *remainder = darcy->correction_power > 0 ? *remainder / darcy->correction_power : 0;
+
+    TF_TRY(solve_roughly(darcy->solver, darcy->correction, sources, correction_tolerance));
+    TF_TRY(tufa_field_dot(darcy->correction, sources, &darcy->correction_power));
+    *power += fabs(darcy->correction_power) / viscosity;
+    TF_TRY(tufa_field_copy(darcy->correction, correction.pressure));
     return find_velocity(darcy, 0, viscosity, correction);
 }

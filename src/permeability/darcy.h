@@ -16,6 +16,8 @@ typedef struct {
     int axis;
     tufa_field *conductance;
     tufa_diffusion *solver;
+    tufa_field *correction;  /* the last one, of the pressure */
+    double correction_power; /* its product with its own sources */
 } tf_darcy;
 
 /* Float fields: a pressure and a velocity, or their rates of change. */
@@ -31,9 +33,10 @@ void tf_darcy_free(tf_darcy *darcy);
 tufa_status tf_darcy_guess(const tf_darcy *darcy, tufa_field *scratch, tf_motion guess);
 
 /* From the rates at which a flow changes in a step, which it overwrites, finds what would stop the pressure
- * from changing. `power` is what that correction and the acceleration, as a force, would dissipate. */
-tufa_status tf_darcy_correct(const tf_darcy *darcy, double viscosity, tf_motion rates, tf_motion correction,
-                             double *power);
+ * from changing. `power` is what that correction and the acceleration, as a force, would dissipate.
+ * `remainder` is the share of the last correction that is still called for. */
+tufa_status tf_darcy_correct(tf_darcy *darcy, double viscosity, tf_motion rates, tf_motion correction,
+                             double *power, double *remainder);
 
 TUFA_END_DECLS
 

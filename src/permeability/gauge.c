@@ -49,7 +49,7 @@ tufa_status tf_gauge_momentum(tufa_flow *flow, int axis, tufa_field *velocity, d
 {
     double before = 0, after = 0, sum = 0;
     TF_TRY(sum_form(flow, &before));
-    for (int step = 0; step < 2; step++) {
+    for (int step = 0; step < TF_GAUGE_STEPS; step++) {
         tufa_field_summary along;
         TF_TRY(tufa_flow_run(flow, 1));
         TF_TRY(tufa_flow_measure(flow, TUFA_VELOCITY, velocity));
@@ -57,15 +57,14 @@ tufa_status tf_gauge_momentum(tufa_flow *flow, int axis, tufa_field *velocity, d
         sum += along.sum;
     }
     TF_TRY(sum_form(flow, &after));
-    *momentum = (sum - (after - before) / (6 * tufa_flow_settings(flow)->force[axis])) / 2;
+    *momentum = (sum - (after - before) / (6 * tufa_flow_settings(flow)->force[axis])) / TF_GAUGE_STEPS;
     return TUFA_OK;
 }
 
-tufa_status tf_gauge_pressure(tufa_flow *flow, int axis, tufa_field *pressure)
+tufa_status tf_gauge_incline(double force, int axis, tufa_field *pressure)
 {
     const tufa_grid *grid = pressure->grid;
-    const incline_args args = {grid->topology, axis, tufa_flow_settings(flow)->force[axis], pressure->data};
-    TF_TRY(tufa_flow_measure(flow, TUFA_PRESSURE, pressure));
+    const incline_args args = {grid->topology, axis, force, pressure->data};
     TF_TRY(TF_FOR_EACH(grid->context, incline_pressure,
                        (int64_t)grid->topology.block_count * TUFA_BLOCK_CELLS, &args));
     return grid->context->backend->finish(grid->context);

@@ -4,11 +4,15 @@
 
 #include <tufa/flow.h>
 
-/* Takes two steps, and estimates the steady sum of the velocity along the axis. The error is of second order
- * in the flow's distance from steady. `velocity` is left holding the last step's. */
+enum {
+    TF_GAUGE_STEPS = 2, /* over which the lattice's modes of period two look steady */
+};
+
+/* Takes those steps, and estimates the steady sum of the velocity along the axis. The error is of second
+ * order in the flow's distance from steady. `velocity` is left holding the last step's. */
 tufa_status tf_gauge_momentum(tufa_flow *flow, int axis, tufa_field *velocity, double *momentum);
 
-/* Writes the pressure that would drive the same flow without the force, falling from 1 to 0, in float. */
-tufa_status tf_gauge_pressure(tufa_flow *flow, int axis, tufa_field *pressure);
+/* Turns the flow's pressure, in float, into the one that would drive it without the force, from 1 to 0. */
+tufa_status tf_gauge_incline(double force, int axis, tufa_field *pressure);
 
 #endif

@@ -2,4 +2,4 @@ foreach name : ['cubes', 'darcy', 'gauge']
   library_sources += files(name + '.c')
   element_headers += {name: files(name + '_elements.h')}
 endforeach
-library_sources += files('permeability.c', 'settle.c')
+library_sources += files('course.c', 'pace.c', 'permeability.c', 'settle.c')

@@ -1,5 +1,6 @@
 /* From a volume and options to a grid of the pores that span, and from its flow to the result's units. */
 #include <math.h>
+#include <string.h>
 
 #include <tufa/diffusion.h>
 
@@ -7,6 +8,8 @@
 #include "permeability/settle.h"
 
 static const double m2_a_millidarcy = 9.869233e-16;
+/* Far beyond what any sample's pores call for. */
+static const double longest_relaxation = 1e4;
 /* The least that a pore cell takes besides its populations: fields, and the Darcy model's hierarchy. */
 static const double bytes_a_cell = 96;
 
@@ -33,8 +36,9 @@ static tufa_status complete_options(tufa_context *context, tufa_permeability_opt
     if (!tufa_type_is_floating(options->type))
         return TF_FAIL(context, TUFA_INVALID, "the populations' type must be f16, f32 or f64");
     if (options->relaxation_time != 0 &&
-        !(options->relaxation_time > 0.5 && isfinite(options->relaxation_time)))
-        return TF_FAIL(context, TUFA_INVALID, "the relaxation time must be finite and above 1/2");
+        !(options->relaxation_time > 0.5 && options->relaxation_time <= longest_relaxation))
+        return TF_FAIL(context, TUFA_INVALID, "the relaxation time must be above 1/2, and at most %g",
+                       longest_relaxation);
     options->tolerance = options->tolerance > 0 ? options->tolerance : 0.005;
     options->max_steps = options->max_steps ? options->max_steps : 1000000;
     return TUFA_OK;
@@ -80,6 +84,8 @@ static tufa_status measure(problem *p, const tufa_volume *volume, tufa_permeabil
     result->porosity = tf_sample_average(&p->sample, p->sample.all, false);
     result->connected_porosity = tf_sample_average(&p->sample, p->sample.connected, false);
     result->cell_size = p->cubes.edge;
+    result->refinement = p->cubes.refinement;
+    memcpy(result->cells, p->cubes.box.hi, sizeof result->cells);
     if (result->connected_porosity == 0) {
         result->outcome = TUFA_OUTCOME_BLOCKED;
         result->voxel2 = result->error_estimate = 0;
@@ -106,9 +112,12 @@ tufa_status tufa_permeability_solve(tufa_context *context, const tufa_volume *vo
                                     tufa_permeability_result *result)
 {
     problem p = {.context = context, .options = options ? *options : tufa_permeability_defaults()};
-    *result = (tufa_permeability_result){TUFA_OUTCOME_NOT_CONVERGED, NAN, NAN, NAN, NAN, NAN, NAN,
-                                         .relaxation_time = NAN};
+    *result = (tufa_permeability_result){
+        TUFA_OUTCOME_NOT_CONVERGED, NAN, NAN, NAN, NAN, NAN, NAN, .relaxation_time = NAN,
+        .type = p.options.type};
     const tufa_status status = measure(&p, volume, result);
+    if (status != TUFA_OK && status != TUFA_NOT_CONVERGED)
+        result->voxel2 = result->error_estimate = NAN;
     convert(&p.cubes, result);
     tf_sample_unload(&p.sample);
     tufa_grid_destroy(p.grid);

@@ -4,12 +4,6 @@
 
 static const tufa_phase zeros = {{0, 0}, 1};
 
-static tufa_volume *read_zipped(tufa_context *context, const char *name)
-{
-    cr_assert_eq(run_program("python3", "-m zipfile -e volume.zip .").status, 0);
-    return read_volume(context, scratch_path(name).text);
-}
-
 static double tortuosity_of(tufa_context *context, const tufa_volume *volume, const tufa_phase *phase,
                             int axis)
 {
@@ -37,7 +31,7 @@ BACKEND_TEST(tortuosity_large, berea)
     link_data("volumes/berea.zip", "volume.zip");
     tufa_context *context = test_context(backend);
     skip_without_memory(context, 2);
-    tufa_volume *volume = read_zipped(context, "berea.tif"), *middle = NULL;
+    tufa_volume *volume = sample_unzip(context, "berea.tif"), *middle = NULL;
     ASSERT_OK(context, tufa_volume_crop(volume, &(tufa_box){{100, 100, 100}, {300, 300, 300}}, &middle));
     ASSERT_NEAR(tortuosity_of(context, middle, &zeros, 2), 5.30770, 1e-4);
 
@@ -75,7 +69,7 @@ BACKEND_TEST(tortuosity_large, the_benchmark_of_taufactor)
     const double published[] = {1.3905, 1.1513, 4.2431};
     tufa_context *context = test_context(backend);
     skip_without_memory(context, 4);
-    tufa_volume *volume = read_zipped(context, "TF-500x500x500-1x2x6-v3.tiff");
+    tufa_volume *volume = sample_unzip(context, "TF-500x500x500-1x2x6-v3.tiff");
     for (int axis = 0; axis < 3; axis++)
         ASSERT_NEAR(tortuosity_of(context, volume, &(tufa_phase){{255, 255}, 1}, axis), published[axis],
                     3e-4);

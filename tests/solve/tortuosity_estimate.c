@@ -28,19 +28,6 @@ static void assert_honest(tufa_context *context, const tufa_volume *volume, cons
     }
 }
 
-/* Opens a crooked path from the low x face to the high one, so that no sample is blocked. */
-static void wander(tufa_volume *volume, uint64_t seed)
-{
-    const int32_t *size = volume->array.box.hi;
-    for (int32_t at[3] = {0, size[1] / 2, size[2] / 2}; at[0] < size[0];) {
-        uint8_t *cell = sample_cell(volume, at[0], at[1], at[2]);
-        *cell = *cell ? *cell : 1;
-        const int move = (int)(random_bits(&seed) % 5), axis = (move + 1) / 2;
-        const int32_t next = at[axis] + (move % 2 ? -1 : 1);
-        at[axis] = axis == 0 || (next >= 0 && next < size[axis]) ? next : at[axis];
-    }
-}
-
 typedef void (*carve_fn)(tufa_volume *volume, int seed);
 
 static void try_seeds(tufa_backend backend, carve_fn carve, sample_phases phases)
@@ -59,13 +46,13 @@ static void try_seeds(tufa_backend backend, carve_fn carve, sample_phases phases
 static void sparse_pores(tufa_volume *volume, int seed)
 {
     sample_scatter(volume, 0.15, 1, seed);
-    wander(volume, seed);
+    sample_wander(volume, seed);
 }
 
 static void at_the_percolation_threshold(tufa_volume *volume, int seed)
 {
     sample_scatter(volume, volume->dims == 3 ? 0.32 : 0.59, 1, seed);
-    wander(volume, seed);
+    sample_wander(volume, seed);
 }
 
 static void one_throat(tufa_volume *volume, int seed)

@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "cli/shell.h"
+
 sample_phases phases_of(double first, double second, double third)
 {
     return (sample_phases){{{{1, 1}, first}, {{2, 2}, second}, {{3, 3}, third}}};
@@ -42,6 +44,24 @@ void sample_scatter(tufa_volume *volume, double share, int labels, uint64_t seed
     {
         *sample_cell(volume, x, y, z) = random_fraction(&seed) < share ? 1 + random_bits(&seed) % labels : 0;
     }
+}
+
+void sample_wander(tufa_volume *volume, uint64_t seed)
+{
+    const int32_t *size = volume->array.box.hi;
+    for (int32_t at[3] = {0, size[1] / 2, size[2] / 2}; at[0] < size[0];) {
+        uint8_t *cell = sample_cell(volume, at[0], at[1], at[2]);
+        *cell = *cell ? *cell : 1;
+        const int move = (int)(random_bits(&seed) % 5), axis = (move + 1) / 2;
+        const int32_t next = at[axis] + (move % 2 ? -1 : 1);
+        at[axis] = axis == 0 || (next >= 0 && next < size[axis]) ? next : at[axis];
+    }
+}
+
+tufa_volume *sample_unzip(tufa_context *context, const char *name)
+{
+    cr_assert_eq(run_program("python3", "-m zipfile -e volume.zip .").status, 0);
+    return read_volume(context, scratch_path(name).text);
 }
 
 void assert_near(double actual, double expected, double tolerance, const char *file, int line)

@@ -25,6 +25,12 @@ tufa_volume *sample_solid(tufa_context *context, int32_t x, int32_t y, int32_t z
 /* Solid but for this share of cells, which get seeded labels from 1 to `labels`. */
 void sample_scatter(tufa_volume *volume, double share, int labels, uint64_t seed);
 
+/* Opens a crooked path from the low x face to the high one, so that no sample is blocked. */
+void sample_wander(tufa_volume *volume, uint64_t seed);
+
+/* Reads a file from the archive that link_data named volume.zip. */
+tufa_volume *sample_unzip(tufa_context *context, const char *name);
+
 void sample_fill(tufa_volume *volume, tufa_box box, int label);
 uint8_t *sample_cell(const tufa_volume *volume, int32_t x, int32_t y, int32_t z);
 

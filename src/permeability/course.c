@@ -1,0 +1,51 @@
+#include "permeability/course.h"
+
+#include <math.h>
+
+/* If the model were exact, the error would be at most about the power. */
+static const double model_caution = 4, trend_caution = 2;
+static const double most_remainder = 0.5, most_gain = 8;
+/* If the power falls to no less than this share, rounds grow by this factor. */
+static const double slow_fall = 0.5, round_growth = 1.5;
+
+tf_course tf_course_start(double guess, double round)
+{
+    return (tf_course){guess, {guess, INFINITY, 0}, INFINITY, round, 1};
+}
+
+/* A model that lets too much through makes light of a given rate of change. */
+static double error_by_model(const tf_course *course, tf_reading reading)
+{
+    return model_caution * reading.power * fmax(1, course->guess / reading.permeability);
+}
+
+/* The last round shows how much permeability goes with a unit of power, whatever the model. The change itself
+ * covers the lattice's own modes, which hardly show in the power. */
+static double error_by_trend(tf_reading last, tf_reading reading, double rounding)
+{
+    const double change = fabs(reading.permeability - last.permeability) - rounding * reading.permeability;
+    if (isinf(last.power) || (change > 0 && reading.power >= last.power))
+        return INFINITY;
+    return change > 0 ? change * fmax(1, trend_caution * reading.power / (last.power - reading.power)) : 0;
+}
+
+/* Aitken's relaxation. The model is too open at thin orifices, and too tight where the lattice passes between
+ * cells that share only an edge. If the power grew though the last correction did not overshoot, another part
+ * of the flow did. */
+static double next_gain(double gain, double remainder, double growth)
+{
+    if (growth > 1 && remainder >= 0)
+        return gain / (1 + sqrt(growth));
+    return fmin(most_gain, gain / (1 - fmin(remainder, most_remainder)));
+}
+
+void tf_course_update(tf_course *course, tf_reading reading, double rounding)
+{
+    const double growth = course->last.power > 0 ? reading.power / course->last.power : 1;
+    const double error =
+        fmax(error_by_model(course, reading), error_by_trend(course->last, reading, rounding));
+    course->error = reading.permeability > 0 ? error / reading.permeability : INFINITY;
+    course->gain = next_gain(course->gain, reading.remainder, growth);
+    course->round *= growth < slow_fall ? 1 : round_growth;
+    course->last = reading;
+}
