@@ -100,10 +100,8 @@ static tufa_status adopt_runs(tf_plan *plan, const tf_runs *runs)
     const bool forced = plan->problem->method == TUFA_METHOD_FUSED;
     if (!forced && !fusing_pays(plan, runs))
         return TUFA_OK;
-    struct cudaFuncAttributes attributes;
     TF_TRY(load(plan, &plan->fused));
-    TF_TRY(tf_cuda_check(context, cudaFuncGetAttributes(&attributes, plan->fused.code.function)));
-    if (!forced && attributes.localSizeBytes > most_fused_spill_bytes)
+    if (!forced && plan->fused.code.spilled_bytes > most_fused_spill_bytes)
         return TUFA_OK;
     const tf_sweep_shape *shape = &plan->fused.shape;
     const int64_t entries = runs->count * shape->table.count;

@@ -22,7 +22,8 @@ tufa_status tf_device_read(tufa_context *context, tf_device *device)
 tufa_status tf_kernel_load(tufa_context *context, tf_binary binary, const tf_sweep_shape *shape,
                            tf_kernel *kernel)
 {
-    tf_kernel loaded = {NULL, NULL};
+    tf_kernel loaded = {NULL, NULL, 0};
+    struct cudaFuncAttributes attributes = {0};
     cudaError_t error = cudaLibraryLoadData(&loaded.library, binary.bytes, NULL, NULL, 0, NULL, NULL, 0);
     free(binary.bytes);
     if (error == cudaSuccess)
@@ -31,9 +32,11 @@ tufa_status tf_kernel_load(tufa_context *context, tf_binary binary, const tf_swe
         error = cudaFuncSetAttribute(loaded.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      shape->shared_bytes);
     if (error == cudaSuccess)
+        error = cudaFuncGetAttributes(&attributes, loaded.function);
+    loaded.spilled_bytes = attributes.localSizeBytes;
+    tf_kernel_unload(error == cudaSuccess ? kernel : &loaded);
+    if (error == cudaSuccess)
         *kernel = loaded;
-    else
-        tf_kernel_unload(&loaded);
     return tf_cuda_check(context, error);
 }
 

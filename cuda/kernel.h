@@ -12,11 +12,12 @@ typedef struct {
 typedef struct {
     cudaLibrary_t library;
     cudaKernel_t function; /* NULL until it is loaded */
+    size_t spilled_bytes;  /* of each thread, beside its registers */
 } tf_kernel;
 
 tufa_status tf_device_read(tufa_context *context, tf_device *device);
 
-/* Frees the binary, even on failure. */
+/* Replaces what the kernel held. Frees the binary, even on failure. */
 tufa_status tf_kernel_load(tufa_context *context, tf_binary binary, const tf_sweep_shape *shape,
                            tf_kernel *kernel);
 void tf_kernel_unload(const tf_kernel *kernel);

@@ -87,6 +87,7 @@ static void define_visit(FILE *text, const void *shared)
     const tf_visit_problem *problem = shared;
     define(text, "TF_REDUCTION_COUNT", 0);
     define(text, "TUFA_PLAIN_IS_ZERO_FLUX_", true);
+    define(text, "TF_DITHERS", problem->dithers);
     define(text, "TF_HAS_IDLE_CELLS", problem->has_idle_cells);
     (void)fputs("#define TF_VELOCITIES", text);
     for (int q = 0; q < problem->velocities->count; q++) {

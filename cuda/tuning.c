@@ -122,21 +122,27 @@ tf_sweep_shape tf_tune_fused(const tf_problem *problem)
     return shape;
 }
 
-tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem)
+tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem, bool roomy)
 {
     static const char *const files[] = {[TF_VISIT_SLOTS] = "visit_slots.cuh",
                                         [TF_VISIT_LINKS] = "visit_links.cuh",
                                         [TF_VISIT_LIST] = "visit_list.cuh"};
-    tf_sweep_shape shape = {.variant.file = files[problem->visit], .threads = 128, .batch = 128};
+    const tufa_pointwise_spec spec = problem->callback->spec;
+    const int registers = (spec.components + spec.coefficients) * (problem->wide ? 2 : 1);
+    tf_sweep_shape shape = {
+        .variant.file = files[problem->visit], .threads = 128, .batch = 128, .resident = 1};
     if (problem->visit == TF_VISIT_SLOTS) {
-        const int vector = problem->type == TUFA_F16 ? 2 : 1;
-        shape.threads = 256;
+        const int vector = spec.coefficients || problem->wide ? 1 : 8 / tufa_type_size(problem->type);
         shape.batch = shape.threads * vector;
         define(&shape, "TF_VECTOR", vector);
     } else if (problem->visit == TF_VISIT_LINKS) {
+        /* Blocks in flight must fit in the L2 cache, so wider values take fewer teams, and larger. */
+        shape.threads = problem->type == TUFA_F16 ? 128 : 256;
         shape.batch = 1;
+        const int needed = (2 * registers + 26) * (roomy ? 2 : 1);
+        shape.resident = TF_MAX(TF_MIN(65536 / needed, 1024) / shape.threads, 1);
     }
     define(&shape, "TF_TEAM", shape.threads);
-    define(&shape, "TF_RESIDENT", 1);
+    define(&shape, "TF_RESIDENT", shape.resident);
     return shape;
 }

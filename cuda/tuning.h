@@ -14,10 +14,10 @@ typedef struct {
     int threads;      /* in a thread block */
     int batch;        /* the blocks, runs or cells that it takes */
     int shared_bytes; /* that the launch must provide */
+    int resident;     /* thread blocks on a processor */
 
     /* Of the fused sweep only. `steps` is 0 if it cannot serve the problem. */
     int steps;
-    int resident;      /* thread blocks on a processor */
     double least_fill; /* the share of its tiles' cells that must be active for it to pay */
     tf_run_shape runs;
     tf_tiling table; /* the blocks that a run may reach */
@@ -26,6 +26,8 @@ typedef struct {
 tf_sweep_shape tf_tune_index_tile(const tf_problem *problem);
 tf_sweep_shape tf_tune_whole_block(const tf_problem *problem);
 tf_sweep_shape tf_tune_fused(const tf_problem *problem);
-tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem);
+
+/* A roomy shape leaves each thread more registers, for a callback that spills otherwise. */
+tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem, bool roomy);
 
 #endif

@@ -20,10 +20,10 @@ TUFA_INLINE Value widen(Stored value)
         return value;
 }
 
-TUFA_INLINE Stored narrow(Value value)
+TUFA_INLINE Stored narrow(Value value, int64_t step)
 {
     if constexpr (is_half)
-        return tufa_half_from_float(value);
+        return tufa_half_from_float(TF_DITHERS ? tufa_half_dither(value, step) : value);
     else
         return value;
 }
@@ -41,12 +41,12 @@ TUFA_INLINE void update(Stored (&stored)[components], const tf_visit_pass &pass,
         given[c] = load_coefficient(arrays, c, index);
     TF_CALLBACK(values, given, pass.step, &params);
 
-    const Value least_overflow = is_half ? 65520 : INFINITY;
+    const Value largest = is_half ? 65504 : sizeof(Stored) == 4 ? 0x1.fffffep127 : 0x1.fffffffffffffp1023;
     bool is_finite = true;
 #pragma unroll
     for (int f = 0; f < components; f++) {
-        stored[f] = narrow(values[f]);
-        is_finite &= fabs(values[f]) < least_overflow;
+        stored[f] = narrow(values[f], pass.step);
+        is_finite &= fabs(values[f]) <= largest;
     }
     if (!is_finite && pass.outcome)
         atomicMin(pass.outcome, (unsigned long long)pass.step);

@@ -20,22 +20,60 @@ TUFA_INLINE void remove_idle_cells(Tile &tile, const tf_visit_pass &pass)
             tile.slots[place] = -1;
 }
 
+// The L2 cache stalls on a write to a line that is still being filled, so the first load fetches all of it.
+// That is worth a third of the rate on ragged geometry.
+TUFA_INLINE Stored load_with_line(const Stored *address)
+{
+    Stored value;
+    if constexpr (sizeof(Stored) == 2)
+        asm volatile("ld.global.L2::128B.u16 %0, [%1];"
+                     : "=h"(reinterpret_cast<uint16_t &>(value))
+                     : "l"(address));
+    else if constexpr (sizeof(Stored) == 4)
+        asm volatile("ld.global.L2::128B.f32 %0, [%1];"
+                     : "=f"(reinterpret_cast<float &>(value))
+                     : "l"(address));
+    else
+        asm volatile("ld.global.L2::128B.f64 %0, [%1];"
+                     : "=d"(reinterpret_cast<double &>(value))
+                     : "l"(address));
+    return value;
+}
+
+// The last threads have no part in the table, and meanwhile ask for the block's own lines.
+TUFA_INLINE void prefetch_block(const tf_visit_pass &pass, const Arrays &arrays, int32_t block)
+{
+#if __CUDA_ARCH__ >= 900
+    constexpr int line = 128 / sizeof(Stored);
+    const int a = team_size - 1 - threadIdx.x;
+    if (a >= components)
+        return;
+    const tufa_word last = load_word(pass.topology, block, TUFA_BLOCK_WORDS - 1);
+    const int64_t first = load_word(pass.topology, block, 0).first_slot & -line;
+    const int lines = (int)(last.first_slot + __popcll(last.mask) - first + line - 1) / line;
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(arrays.out[0] +
+                                                                    a * pass.topology.slot_count + first),
+                 "r"(lines * 128));
+#endif
+}
+
 TUFA_INLINE void visit(const Slot *slots, const tf_visit_pass &pass, const Arrays &arrays,
                        const Params &params)
 {
     const Slot own = slots[0], stride = (Slot)pass.topology.slot_count;
-    Slot places[components];
+    // Reading the table again for the stores is cheaper than holding every address through the callback.
+    const auto place = [&](int a) {
+        const Slot next = a ? const_cast<const volatile Slot *>(slots)[distance_along(a)] : own;
+        return arrays.out[a] + (next >= 0 ? next : own + (Slot)tf_to_opposite(a, stride));
+    };
     Stored stored[components];
 #pragma unroll
-    for (int a = 0; a < components; a++) {
-        const Slot next = slots[distance_along(a)];
-        places[a] = a == 0 ? own : next >= 0 ? next : a % 2 ? own + stride : own - stride;
-        stored[tufa_opposite(a)] = arrays.out[a][places[a]];
-    }
+    for (int a = 0; a < components; a++)
+        stored[tufa_opposite(a)] = load_with_line(place(a));
     update(stored, pass, arrays, params, own);
 #pragma unroll
     for (int a = 0; a < components; a++)
-        arrays.out[a][places[a]] = stored[a];
+        *place(a) = stored[a];
 }
 
 TF_VISIT_KERNEL
@@ -43,6 +81,7 @@ TF_VISIT_KERNEL
     __shared__ Tile tile;
     const int32_t block = blockIdx.x;
     __builtin_assume(block >= 0);
+    prefetch_block(pass, arrays, block);
     const int count = fill_tile(tile, pass.topology, block, threadIdx.x % team_size);
     __syncthreads();
     if (TF_HAS_IDLE_CELLS && pass.surroundings[block] == TF_AMID_IDLE) {

@@ -49,7 +49,8 @@ TF_VISIT_KERNEL
             held[f].at[i] = stored[f];
     }
 
-    if (stepped == all_stepped) {
+    // What a gap holds does not matter, but an idle cell must stay as it is.
+    if (!TF_HAS_IDLE_CELLS || stepped == all_stepped) {
 #pragma unroll
         for (int f = 0; f < components; f++)
             *reinterpret_cast<Whole *>(arrays.out[f] + at) = __builtin_bit_cast(Whole, held[f]);

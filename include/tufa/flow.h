@@ -13,7 +13,7 @@ typedef struct tufa_flow tufa_flow;
 typedef enum {
     TUFA_TRT,         /* two relaxation times: walls stay in place at every viscosity */
     TUFA_BGK,         /* one */
-    TUFA_REGULARIZED, /* keeps only the shear stress, in the moving frame: for high Reynolds numbers */
+    TUFA_REGULARIZED, /* for high Reynolds numbers: damps what the grid cannot resolve */
 } tufa_collision;
 
 /* Each holds half-way between a fluid cell and the missing one. */

@@ -4,6 +4,23 @@
 
 #include <tufa/base.h>
 
+typedef union {
+    uint32_t bits;
+    float value;
+} tufa_float_bits_;
+
+/* Rounds a finite float to the precision of a half, up or down as the step's number decides, so that over
+ * many steps it is right on average. Rounding to the nearest would drop every small change, and stall slow
+ * flows. */
+TUFA_INLINE float tufa_half_dither(float value, int64_t step)
+{
+    const uint32_t golden_ratio = 0x9e3779b9U, dropped = 0x1fff;
+    tufa_float_bits_ number;
+    number.value = value;
+    number.bits = (number.bits + (((uint32_t)step * golden_ratio + 0x80000000U) >> 19)) & ~dropped;
+    return number.value;
+}
+
 #ifdef __CUDA_ARCH__
 
 TUFA_INLINE float tufa_half_to_float(uint16_t half)
@@ -21,11 +38,6 @@ TUFA_INLINE uint16_t tufa_half_from_float(float value)
 }
 
 #else
-
-typedef union {
-    uint32_t bits;
-    float value;
-} tufa_float_bits_;
 
 /* The value of a half, which is exact. */
 TUFA_INLINE float tufa_half_to_float(uint16_t half)

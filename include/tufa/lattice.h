@@ -23,7 +23,8 @@ typedef struct {
     /* Populations come back as from a mirror, to the next cell along the boundary. Where that cell is
      * missing, the link belongs to whatever is there. */
     bool mirror;
-    int priority; /* a link past several faces belongs to the highest that is no mirror */
+    /* A link into the corner between places belongs to the highest. Any wall goes before a mirror face. */
+    uint8_t priority;
 } tufa_lattice_boundary;
 
 /* A link from a cell to a boundary. */
@@ -37,7 +38,9 @@ typedef struct {
     const tufa_velocity_set *velocities;
     const tufa_pointwise *collision;           /* a component for each direction */
     tufa_field *coefficients[TUFA_MAX_FIELDS]; /* the collision's, of any type; read afresh in each step */
-    tufa_type type; /* of the populations: TUFA_F32, TUFA_F64, or TUFA_F16, which callbacks see as float */
+    /* Of the populations: TUFA_F32, TUFA_F64 or TUFA_F16. Callbacks see halves as floats, and steps round
+     * them with tufa_half_dither. */
+    tufa_type type;
 
     const tufa_lattice_boundary *boundaries; /* one that matches no link is an error */
     int boundary_count;

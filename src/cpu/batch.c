@@ -1,6 +1,8 @@
 /* Runs a batch, converting between the stored type and the callback's. */
 #include "cpu/batch.h"
 
+#include "core/element.h"
+
 #ifdef __x86_64__
 #include <immintrin.h>
 
@@ -40,11 +42,19 @@ void tf_batch_widen(const tf_workplace *work, void *reals, const void *values, t
                          tufa_value_load((const char *)values + i * size, type));
 }
 
+static TF_CLONED void dither(float *reals, int count, int64_t step)
+{
+    for (int i = 0; i < count; i++)
+        reals[i] = tufa_half_dither(reals[i], step);
+}
+
 /* The reverse, for the type of the values. Returns false if one is too large for it. */
-static bool narrow(const tf_workplace *work, void *values, const void *reals, int count)
+static bool narrow(const tf_workplace *work, void *values, void *reals, int count)
 {
     const tufa_type type = work->problem->type, real = tf_visit_real_type(work->problem);
     const ptrdiff_t size = tufa_type_size(type), real_size = tufa_type_size(real);
+    if (work->problem->dithers)
+        dither(reals, count, work->batch.step);
     const bool at_once = type == TUFA_F16 && work->has_f16c;
     for (int i = at_once ? narrow_halves(values, reals, count) : 0; i < count; i++)
         tufa_value_store((char *)values + i * size, type,

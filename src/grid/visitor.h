@@ -15,7 +15,8 @@ typedef struct {
     const tufa_velocity_set *velocities;
     tf_visit visit;
     tufa_type type, coefficient_types[TUFA_MAX_COMPONENTS];
-    bool wide; /* whether the callback sees doubles */
+    bool wide;    /* whether the callback sees doubles */
+    bool dithers; /* in rounding to halves */
     bool has_idle_cells;
 } tf_visit_problem;
 

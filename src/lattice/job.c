@@ -44,7 +44,7 @@ static bool serves(const tf_job *job, const tf_visit_problem *problem)
 {
     const tf_visit_problem *own = &job->problem;
     return own->callback == problem->callback && own->visit == problem->visit && own->type == problem->type &&
-           own->wide == problem->wide &&
+           own->wide == problem->wide && own->dithers == problem->dithers &&
            memcmp(own->coefficient_types, problem->coefficient_types, sizeof own->coefficient_types) == 0;
 }
 

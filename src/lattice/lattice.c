@@ -32,18 +32,6 @@ static tufa_status check_model(tufa_context *context, const tufa_lattice_options
     return TUFA_OK;
 }
 
-/* Lower ranks own the links past several faces: walls by priority, then plain faces, then mirrors. */
-static bool outranks(const tufa_lattice_options *options, const tf_place_table *places, int face, int other)
-{
-    const int a = places->boundaries[TUFA_CODE_FACE_ + face], b = places->boundaries[TUFA_CODE_FACE_ + other];
-    const int class_a = !a ? 1 : options->boundaries[a - 1].mirror ? 2 : 0;
-    const int class_b = !b ? 1 : options->boundaries[b - 1].mirror ? 2 : 0;
-    if (class_a != class_b || class_a != 0)
-        return class_a < class_b;
-    const int lead = options->boundaries[a - 1].priority, trail = options->boundaries[b - 1].priority;
-    return lead != trail ? lead > trail : a < b;
-}
-
 static tufa_status tabulate_places(const tufa_grid *grid, const tufa_lattice_options *options,
                                    tf_place_table *places)
 {
@@ -65,12 +53,10 @@ static tufa_status tabulate_places(const tufa_grid *grid, const tufa_lattice_opt
                            places->boundaries[code] - 1, i);
         places->boundaries[code] = (uint8_t)(i + 1);
         places->mirrors[code] = options->boundaries[i].mirror;
+        places->priorities[code] = options->boundaries[i].priority;
         if (plain[i].place == TUFA_AT_REGION)
             places->labels = options->labels->data;
     }
-    for (int face = 0; face < 6; face++)
-        for (int other = 0; other < 6; other++)
-            places->face_ranks[face] += outranks(options, places, other, face);
     return TUFA_OK;
 }
 
@@ -82,7 +68,8 @@ static tf_visit_problem problem_of(const tufa_grid *grid, const tufa_lattice_opt
                                 .velocities = options->velocities,
                                 .visit = visit,
                                 .type = options->type,
-                                .wide = options->type == TUFA_F64};
+                                .wide = options->type == TUFA_F64,
+                                .dithers = options->type == TUFA_F16};
     for (int c = 0; c < problem.callback->spec.coefficients; c++)
         problem.coefficient_types[c] = tf_real_type_of(options->type);
     return problem;

@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     uint8_t boundaries[TUFA_CODE_COUNT_]; /* one more than the boundary's number, or 0 */
     bool mirrors[TUFA_CODE_COUNT_];
-    uint8_t face_ranks[6]; /* a link past several faces belongs to the lowest */
+    uint8_t priorities[TUFA_CODE_COUNT_];
     const uint8_t *labels; /* NULL if no region is named */
 } tf_place_table;
 

@@ -109,6 +109,15 @@ TF_INLINE tf_route tf_route_to_mirror(const tf_terrain *terrain, tufa_point cell
     return route;
 }
 
+/* A face's claim to links past others too. Walls come before plain faces, and those before mirrors. Then the
+ * priority counts, and then the place in the list. */
+TF_INLINE int claim_of(const tf_place_table *places, int face)
+{
+    const int code = TUFA_CODE_FACE_ + face;
+    const int kind = places->mirrors[code] ? 0 : places->boundaries[code] ? 2 : 1;
+    return (kind * 256 + places->priorities[code]) * 256 - places->boundaries[code];
+}
+
 /* The geometry goes on unchanged past a mirror, so a wall that meets one keeps the links into their corner.
  */
 TF_INLINE tf_route tf_route_past_faces(const tf_terrain *terrain, tufa_point cell, int direction,
@@ -118,12 +127,27 @@ TF_INLINE tf_route tf_route_past_faces(const tf_terrain *terrain, tufa_point cel
     int best = -1;
     for (int axis = 0; axis < 3; axis++) {
         const int face = 2 * axis + (terrain->velocities.directions[direction].velocity[axis] > 0);
-        if (axes >> axis & 1 && (best < 0 || places->face_ranks[face] < places->face_ranks[best]))
+        if (axes >> axis & 1 && (best < 0 || claim_of(places, face) > claim_of(places, best)))
             best = face;
     }
     const int code = TUFA_CODE_FACE_ + best;
     return places->mirrors[code] ? tf_mirror(terrain, cell, direction, code, axes)
                                  : tf_bounce(terrain, direction, code);
+}
+
+/* The wall that owns a link to a wall with this code: one of higher priority if the link cuts its corner. */
+TF_INLINE int tf_owning_wall(const tf_terrain *terrain, tufa_point cell, int direction, int code)
+{
+    const tf_place_table *places = &terrain->places;
+    const int *velocity = terrain->velocities.directions[direction].velocity;
+    for (int axis = 0; axis < 3; axis++) {
+        const int beside =
+            velocity[axis] ? tf_probe(terrain, tf_moved(cell, velocity, 1U << axis)).code : code;
+        if (beside != TF_CODE_STEPPED && !places->mirrors[beside] &&
+            places->priorities[beside] > places->priorities[code])
+            code = beside;
+    }
+    return code;
 }
 
 /* The route of a link that does not lead to a stepped cell, unless across a seam. */
@@ -144,8 +168,9 @@ TF_INLINE tf_route tf_find_route(const tf_terrain *terrain, tufa_point cell, int
         const tf_route across_seam = {{TUFA_NO_BOUNDARY, direction}, spot.slot};
         return across_seam;
     }
-    return terrain->places.mirrors[spot.code] ? tf_route_to_mirror(terrain, cell, direction, spot.code)
-                                              : tf_bounce(terrain, direction, spot.code);
+    return terrain->places.mirrors[spot.code]
+               ? tf_route_to_mirror(terrain, cell, direction, spot.code)
+               : tf_bounce(terrain, direction, tf_owning_wall(terrain, cell, direction, spot.code));
 }
 
 /* The slot of the stepped cell that a link leads straight to, or TUFA_ABSENT. */

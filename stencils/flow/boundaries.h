@@ -2,24 +2,34 @@
  * boundaries and planes of symmetry are mirrors, so what is sent goes to the next cell along them. */
 #if TUFA_ONCE
 TUFA_EMBED(__FILE__)
-#define normal_inertia TUFA_TYPED(normal_inertia)
+#define pressure_reply TUFA_TYPED(pressure_reply)
 #endif
 
-/* The equilibrium's quadratic terms, for the part of the velocity that is normal to the mirror. */
-TUFA_INLINE tufa_real normal_inertia(const moments *m, int q, int returns)
+/* What a pressure boundary sends back, beside twice the weight times its own pressure.
+ *
+ * In creeping flow, all beyond it is the antisymmetric image of this side, which keeps a rock's permeability
+ * free of the viscosity. The stresses of inertia are symmetric, though. So as the cell's Reynolds number
+ * rises to 1/10, the image gives way to a copy with only its pressure and its sideways velocity reversed. */
+TUFA_INLINE tufa_real pressure_reply(const tufa_real *leaving, const moments *m, const flow_fluid *fluid,
+                                     int q, int returns)
 {
-    tufa_real u[3], j[3];
+    tufa_real normal_u[3], normal_j[3];
     FOR_AXES (a) {
         const bool is_normal = VELOCITY(q, a) != VELOCITY(returns, a);
-        u[a] = is_normal ? m->u[a] : 0;
-        j[a] = is_normal ? m->j[a] : 0;
+        normal_u[a] = is_normal ? m->u[a] : 0;
+        normal_j[a] = is_normal ? m->j[a] : 0;
     }
-    return REAL(4.5) * along(q, u) * along(q, j) - REAL(1.5) * dot(u, j);
+    const tufa_real inertia = 9 * along(q, normal_u) * along(q, normal_j) - 3 * dot(normal_u, normal_j);
+    const tufa_real sideways = along(q, m->j) - along(q, normal_j);
+    const tufa_real image = WEIGHT(q) * inertia - leaving[q];
+    const tufa_real copy = leaving[returns] - 2 * WEIGHT(q) * (m->excess + 3 * sideways);
+    const tufa_real share = dot(m->u, m->u) * fluid->fluidity * fluid->fluidity * 100;
+    return share >= 1 ? copy : tufa_fma(share, copy - image, image);
 }
 
 TUFA_POINTWISE(FLOW_NAME(rule), flow_params, .components = FLOW_Q, .coefficients = 2 * FLOW_Q)
 {
-    const moments m = moments_of(values, params->force, -0.5, params->inertia);
+    const moments m = moments_of(values, FLUID, -0.5);
     tufa_real leaving[FLOW_Q];
     FOR_DIRECTIONS (q)
         leaving[q] = values[q];
@@ -29,9 +39,8 @@ TUFA_POINTWISE(FLOW_NAME(rule), flow_params, .components = FLOW_Q, .coefficients
             continue;
         const tufa_real value =
             REAL(params->factors[end.boundary]) * tufa_link_value_of(coefficients, FLOW_Q, q);
-        if (params->conditions[end.boundary] ==
-            FLOW_PRESSURE) /* the flow beyond is its antisymmetric image */
-            values[q] = 2 * WEIGHT(q) * (value + normal_inertia(&m, q, end.returns)) - values[q];
+        if (params->conditions[end.boundary] == FLOW_PRESSURE)
+            values[q] = 2 * WEIGHT(q) * value + pressure_reply(leaving, &m, FLUID, q, end.returns);
         else if (params->conditions[end.boundary] == FLOW_OUTFLOW) /* the next cell is a copy of this one */
             values[q] = leaving[end.returns] + WEIGHT(q) * (value - m.excess);
         else

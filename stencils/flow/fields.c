@@ -3,9 +3,7 @@
 
 static flow_gauge gauge_of(const tufa_flow *flow, double gain, double offset)
 {
-    const flow_params *params = &flow->params;
-    return (flow_gauge){
-        gain, offset, params->inertia, {params->force[0], params->force[1], params->force[2]}};
+    return (flow_gauge){gain, offset, flow->params.fluid_wide, flow->params.fluid_narrow};
 }
 
 int tufa_flow_components(const tufa_flow *flow, tufa_flow_quantity quantity)
@@ -53,7 +51,7 @@ static tufa_status add(tufa_flow *flow, const tufa_pointwise *callback, double g
 static tufa_status come_to_rest(tufa_flow *flow)
 {
     const tufa_velocity_set *set = flow->options.velocities;
-    const double *force = flow->params.force;
+    const double *force = flow->params.fluid_wide.force;
     tufa_field *populations = NULL;
     TRY(tufa_lattice_clear(flow->lattice));
     TRY(tufa_lattice_populations(flow->lattice, &populations));

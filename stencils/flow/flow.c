@@ -37,15 +37,24 @@ static double link_value(const tufa_link *link, void *user)
 static void set_params(tufa_flow *flow)
 {
     const tufa_flow_options *options = &flow->options;
-    flow_params *params = &flow->params;
-    const double lag = 3 * options->viscosity;
-    params->magic = options->collision == TUFA_TRT ? options->magic : 0;
-    params->even_rate = 1 / (0.5 + lag);
-    params->odd_rate = params->magic > 0 ? 1 / (0.5 + params->magic / lag) : params->even_rate;
-    params->eddy = 18 * M_SQRT2 * options->smagorinsky * options->smagorinsky / TUFA_FLOW_SCALE;
-    params->inertia = options->creeping ? 0 : 1.0 / TUFA_FLOW_SCALE;
-    for (int axis = 0; axis < 3; axis++)
-        params->force[axis] = options->force[axis] * TUFA_FLOW_SCALE;
+    const double lag = 3 * options->viscosity, magic = options->collision == TUFA_TRT ? options->magic : 0;
+    const double *force = options->force, scale = TUFA_FLOW_SCALE;
+    const flow_fluid_wide wide = {.even_rate = 1 / (0.5 + lag),
+                                  .odd_rate = 1 / (0.5 + (magic > 0 ? magic / lag : lag)),
+                                  .fluidity = 1 / options->viscosity,
+                                  .magic = magic,
+                                  .eddy = 18 * M_SQRT2 * options->smagorinsky * options->smagorinsky / scale,
+                                  .inertia = options->creeping ? 0 : 1 / scale,
+                                  .force = {force[0] * scale, force[1] * scale, force[2] * scale}};
+    flow->params.fluid_wide = wide;
+    flow->params.fluid_narrow =
+        (flow_fluid_narrow){(float)wide.even_rate,
+                            (float)wide.odd_rate,
+                            (float)wide.fluidity,
+                            (float)wide.magic,
+                            (float)wide.eddy,
+                            (float)wide.inertia,
+                            {(float)wide.force[0], (float)wide.force[1], (float)wide.force[2]}};
 }
 
 static tufa_lattice_options model_of(const tufa_flow *flow)
@@ -62,15 +71,17 @@ static tufa_lattice_options model_of(const tufa_flow *flow)
     };
 }
 
-/* An inlet keeps its corner links, so that its rate is exact. So does a moving wall, so that it adds no mass.
- */
+/* An inlet keeps the links into its corners, so that its rate is exact. So does a moving wall, so that it
+ * adds no mass, and an open face where it meets a plane of symmetry. */
 static tufa_lattice_boundary lattice_boundary_of(const tufa_flow_boundary *boundary)
 {
-    const bool is_inlet = boundary->condition == TUFA_FLOW_INLET;
-    return (tufa_lattice_boundary){.place = boundary->place,
-                                   .label = boundary->label,
-                                   .mirror = !is_inlet && boundary->condition != TUFA_FLOW_WALL,
-                                   .priority = is_inlet ? 2 : tf_boundary_moves(boundary)};
+    const tufa_flow_condition condition = boundary->condition;
+    const bool is_open = condition == TUFA_FLOW_PRESSURE || condition == TUFA_FLOW_OUTFLOW;
+    return (tufa_lattice_boundary){
+        .place = boundary->place,
+        .label = boundary->label,
+        .mirror = is_open || condition == TUFA_FLOW_SLIP,
+        .priority = condition == TUFA_FLOW_INLET ? 2 : is_open || tf_boundary_moves(boundary)};
 }
 
 static tufa_status set_up(tufa_flow *flow, const tufa_flow_options *options)
@@ -84,8 +95,7 @@ static tufa_status set_up(tufa_flow *flow, const tufa_flow_options *options)
         boundaries[i] = lattice_boundary_of(boundary);
         flow->params.factors[i] = 1;
         flow->params.conditions[i] = (uint8_t)boundary->condition;
-        needs_rule |=
-            tf_boundary_moves(boundary) || (boundaries[i].mirror && boundary->condition != TUFA_FLOW_SLIP);
+        needs_rule |= boundaries[i].priority > 0;
     }
     link_asker asker = {flow, TUFA_OK};
     tufa_lattice_options lattice = model_of(flow);
@@ -152,7 +162,7 @@ tufa_status tufa_flow_run(tufa_flow *flow, int64_t steps)
         "the flow diverged in step %lld (counting from 0), at relaxation time %.6g: lower "
         "the lattice velocity, pressure or force, raise the viscosity with a finer grid, or "
         "use %s",
-        (long long)tufa_flow_step(flow), 1 / flow->params.even_rate, model);
+        (long long)tufa_flow_step(flow), 0.5 + 3 * options->viscosity, model);
 }
 
 int64_t tufa_flow_step(const tufa_flow *flow)

@@ -5,13 +5,12 @@ TUFA_EMBED(__FILE__)
 
 TUFA_POINTWISE(FLOW_NAME(read_pressure), flow_gauge, .components = 1, .coefficients = FLOW_Q)
 {
-    values[0] =
-        tufa_fma(params->gain, moments_of(coefficients, params->force, 0.5, 0).excess, params->offset);
+    values[0] = tufa_fma(params->gain, moments_of(coefficients, FLUID, 0.5).excess, params->offset);
 }
 
 TUFA_POINTWISE(FLOW_NAME(read_velocity), flow_gauge, .components = FLOW_DIMS, .coefficients = FLOW_Q)
 {
-    const moments m = moments_of(coefficients, params->force, 0.5, 0);
+    const moments m = moments_of(coefficients, FLUID, 0.5);
     FOR_AXES (a)
         values[a] = REAL(params->gain) * m.j[a];
 }
@@ -25,11 +24,11 @@ TUFA_POINTWISE(FLOW_NAME(add_pressure), flow_gauge, .components = FLOW_Q, .coeff
 /* Adds the change in the equilibrium. That of a square is the change times the sum of the old and the new. */
 TUFA_POINTWISE(FLOW_NAME(add_velocity), flow_gauge, .components = FLOW_Q, .coefficients = FLOW_DIMS)
 {
-    const moments m = moments_of(values, params->force, 0.5, params->inertia);
+    const moments m = moments_of(values, FLUID, 0.5);
     tufa_real change[3], sum[3];
     FOR_AXES (a) {
         change[a] = REAL(params->gain) * coefficients[a];
-        sum[a] = tufa_fma(change[a], params->inertia, 2 * m.u[a]);
+        sum[a] = tufa_fma(change[a], FLUID->inertia, 2 * m.u[a]);
     }
     FOR_DIRECTIONS (q)
         values[q] +=

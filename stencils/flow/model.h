@@ -19,6 +19,8 @@ static const tufa_velocity_set set = FLOW_SET;
 #define VELOCITY(q, a) set.directions[q].velocity[a]
 #define WEIGHT(q) REAL(set.directions[q].weight)
 
+#define FLUID (&params->TUFA_TYPED(fluid))
+#define flow_fluid TUFA_TYPED(flow_fluid)
 #define moments TUFA_TYPED(moments)
 #define plus_signed TUFA_TYPED(plus_signed)
 #define along TUFA_TYPED(along)
@@ -56,18 +58,18 @@ TUFA_INLINE tufa_real dot(const tufa_real *x, const tufa_real *y)
 }
 
 /* The velocity includes this share of the force: 1/2 before a collision, and -1/2 after. */
-TUFA_INLINE moments moments_of(const tufa_real *f, const double *force, double share, double inertia)
+TUFA_INLINE moments moments_of(const tufa_real *f, const flow_fluid *fluid, double share)
 {
-    moments m = {f[0], {0, 0, 0}, {0, 0, 0}};
-    FOR_AXES (a)
-        m.j[a] = REAL(share) * REAL(force[a]);
+    moments m = {f[0], {REAL(-0.0), REAL(-0.0), REAL(-0.0)}, {0, 0, 0}};
     FOR_PAIRS (q) {
         m.excess += f[q] + f[q + 1];
         FOR_AXES (a)
             m.j[a] = plus_signed(m.j[a], VELOCITY(q, a), f[q] - f[q + 1]);
     }
-    FOR_AXES (a)
-        m.u[a] = m.j[a] * REAL(inertia);
+    FOR_AXES (a) {
+        m.j[a] = tufa_fma(share, fluid->force[a], m.j[a]);
+        m.u[a] = m.j[a] * fluid->inertia;
+    }
     return m;
 }
 

@@ -15,19 +15,33 @@ enum {
 };
 
 /* A stored population is (f - weight) * scale. So are all sums of them, and all that is added to them. */
+#define FLOW_FLUID(real)                                                                        \
+    struct {                                                                                    \
+        real even_rate, odd_rate; /* of the even and odd parts; the first sets the viscosity */ \
+        real fluidity;            /* 1 / viscosity */                                           \
+        real magic;               /* 0 for BGK */                                               \
+        real eddy;                /* 18 sqrt(2) Smagorinsky's constant^2 / scale */             \
+        real inertia;             /* 1 / scale, or 0 for creeping flow */                       \
+        real force[3];                                                                          \
+    }
+
+/* The GPU would spend a tenth of a step's instructions on converting these, so they come in both precisions.
+ */
+typedef FLOW_FLUID(double) flow_fluid_wide;
+typedef FLOW_FLUID(float) flow_fluid_narrow;
+
 typedef struct {
-    double even_rate, odd_rate; /* of the populations' even and odd parts; the even one sets the viscosity */
-    double magic;               /* 0 for BGK */
-    double eddy;                /* 18 sqrt(2) Smagorinsky's constant^2 / scale */
-    double inertia;             /* 1 / scale, or 0 for creeping flow */
-    double force[3];
+    flow_fluid_wide fluid_wide;
+    flow_fluid_narrow fluid_narrow;
     float factors[FLOW_BOUNDARY_ROOM];
     uint8_t conditions[FLOW_BOUNDARY_ROOM];
 } flow_params;
 
 /* Between a field's values and stored sums: one is gain * the other + offset. */
 typedef struct {
-    double gain, offset, inertia, force[3];
+    double gain, offset;
+    flow_fluid_wide fluid_wide;
+    flow_fluid_narrow fluid_narrow;
 } flow_gauge;
 
 typedef struct {
