@@ -73,7 +73,7 @@ void tf_batch_take_coefficient(tf_workplace *work, int c, int64_t first, int cou
     const tufa_type type = problem->coefficient_types[c];
     const char *array = work->arrays[2 * problem->callback->spec.components + c];
     work->batch.coefficients[c] = array + first * tufa_type_size(type);
-    if (!copy && type == tf_visit_real_type(problem))
+    if (!copy && count % TUFA_BATCH_UNIT_ == 0 && type == tf_visit_real_type(problem))
         return;
     tf_batch_widen(work, tf_coefficient_row(work, c), work->batch.coefficients[c], type, count);
     work->batch.coefficients[c] = tf_coefficient_row(work, c);
@@ -98,4 +98,38 @@ void tf_batch_run(tf_workplace *work, char *const *in, char *const *out, int cou
         finite &= narrow(work, out[f], tf_real_row(work, f), count);
     if (!finite)
         work->wrote_nonfinite = true;
+}
+
+void tf_batch_take_cell(tf_workplace *work, int i, int64_t slot)
+{
+    const tf_visit_problem *problem = work->problem;
+    const ptrdiff_t size = tufa_type_size(tf_visit_real_type(problem));
+    for (int c = 0; c < problem->callback->spec.coefficients; c++) {
+        const tufa_type type = problem->coefficient_types[c];
+        const char *array = work->arrays[2 * problem->callback->spec.components + c];
+        tf_batch_widen(work, tf_coefficient_row(work, c) + i * size, array + slot * tufa_type_size(type),
+                       type, 1);
+        work->batch.coefficients[c] = tf_coefficient_row(work, c);
+    }
+}
+
+/* Fills the last unit of a row with copies of its first cell. */
+static void pad(char *row, int count, int size)
+{
+    for (int i = count; i % TUFA_BATCH_UNIT_; i++)
+        tf_move_value(row, i, row, 0, size);
+}
+
+void tf_batch_run_rows(tf_workplace *work, int count)
+{
+    const tf_visit_problem *problem = work->problem;
+    char *in[TUFA_MAX_DIRECTIONS] = {NULL}, *out[TUFA_MAX_DIRECTIONS] = {NULL};
+    for (int q = 0; q < problem->velocities->count; q++) {
+        in[q] = tf_stored_row(work, problem->visit == TF_VISIT_LINKS ? tufa_opposite(q) : q);
+        out[q] = tf_stored_row(work, q);
+        pad(out[q], count, tufa_type_size(problem->type));
+    }
+    for (int c = 0; c < problem->callback->spec.coefficients; c++)
+        pad(tf_coefficient_row(work, c), count, tufa_type_size(tf_visit_real_type(problem)));
+    tf_batch_run(work, in, out, count);
 }

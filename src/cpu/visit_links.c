@@ -1,157 +1,103 @@
-/* Visits cells whose populations lie around them: gathers a batch, runs it, and puts it back. Amid full
- * blocks, whole rows move at once. Elsewhere a table of the block's skin gives each population's place. */
+/* Visits a block along its links. A table holds the slots of the block and its skin. From that, a batch of
+ * cells is gathered, run and put back: by groups amid full blocks, and elsewhere by a list of places. */
 #include "core/element.h"
 #include "cpu/batch.h"
 
-/* Makes a call with the stored size as a constant last argument. */
-#define WITH_SIZE(work, function, ...)               \
-    switch (tufa_type_size((work)->problem->type)) { \
-    case 2: function(work, __VA_ARGS__, 2); break;   \
-    case 4: function(work, __VA_ARGS__, 4); break;   \
-    default: function(work, __VA_ARGS__, 8); break;  \
-    }
+enum {
+    GROUPS = TUFA_BLOCK_CELLS / TF_GROUP_CELLS,
+    TABLE_SIZE = 1000, /* the most cells in a block with its skin */
+    SLOTS_AHEAD = 768, /* how far prefetching leads */
+};
+
+typedef int32_t slot_vector __attribute__((vector_size(TF_VECTOR_BYTES), aligned(4), may_alias));
 
 typedef struct {
-    int count;
-    int16_t places[TUFA_BLOCK_CELLS]; /* of the block's stepped cells in `slots` */
-    int64_t slots[TF_SKIN_CELLS];
+    int32_t slots[TABLE_SIZE]; /* negative for a cell that is not stepped */
+    uint8_t masks[GROUPS];     /* of the block's stepped cells */
+    int distances[TUFA_MAX_DIRECTIONS];
 } skin_table;
 
-static int distance_in_skin(int dims, int dx, int dy, int dz)
+TUFA_INLINE int distance(int dims, int dx, int dy, int dz)
 {
     return dx + (tufa_block_edge(dims, 0) + 2) * (dy + (tufa_block_edge(dims, 1) + 2) * dz);
 }
 
-void tf_skin_init(tf_skin *skin, const tufa_velocity_set *velocities)
+/* Where a cell of the block or its skin lies in the table. */
+TUFA_INLINE int place_of(int dims, int x, int y, int z)
 {
-    const int dims = velocities->dims;
-    memset(skin, 0, sizeof *skin);
-    for (int q = 0; q < velocities->count; q++) {
-        const int *c = velocities->directions[q].velocity;
-        skin->distances[q] = distance_in_skin(dims, c[0], c[1], c[2]);
-    }
-    const int reach[3] = {1, dims > 1, dims > 2}, corner = distance_in_skin(dims, 1, reach[1], reach[2]);
-    for (int z = -reach[2]; z < tufa_block_edge(dims, 2) + reach[2]; z++) {
-        for (int y = -reach[1]; y < tufa_block_edge(dims, 1) + reach[1]; y++) {
-            for (int x = -1; x <= tufa_block_edge(dims, 0); x++) {
-                const tufa_location at = tufa_block_locate(dims, x, y, z);
-                const tufa_point within = tf_cell_of(dims, (tufa_point){{0, 0, 0}}, at.offset);
-                const int own = distance_in_skin(dims, within.at[0], within.at[1], within.at[2]);
-                skin->place_of[at.offset] = (int16_t)(corner + own);
-                skin->shifts[at.neighbor] = distance_in_skin(dims, x, y, z) - own;
-                skin->masks[at.neighbor][at.offset / 64] |= (uint64_t)1 << at.offset % 64;
-            }
-        }
+    return distance(dims, x + 1, y + 1, z + (dims > 2));
+}
+
+TUFA_INLINE int place_of_group(int dims, unsigned group)
+{
+    const tufa_point first = tf_cell_of(dims, (tufa_point){{0, 0, 0}}, (int)(group * TF_GROUP_CELLS));
+    return place_of(dims, first.at[0], first.at[1], first.at[2]);
+}
+
+TUFA_INLINE int32_t slot_in(const tufa_word *const *around, tufa_location at)
+{
+    const tufa_word word = around[at.neighbor][at.offset >> 6];
+    return (int32_t)tufa_word_slot(word, at.offset & 63) | ((int32_t)(word.mask >> (at.offset & 63) & 1) - 1);
+}
+
+TUFA_INLINE void fill_row(const tf_shuffles *shuffles, const tufa_word *const *around, skin_table *table,
+                          int y, int z, int dims)
+{
+    const int edge = tufa_block_edge(dims, 0);
+    table->slots[place_of(dims, -1, y, z)] = slot_in(around, tufa_block_locate(dims, -1, y, z));
+    table->slots[place_of(dims, edge, y, z)] = slot_in(around, tufa_block_locate(dims, edge, y, z));
+    for (int x = 0; x < edge; x += TF_GROUP_CELLS) {
+        const tufa_location at = tufa_block_locate(dims, x, y, z);
+        const tufa_word word = around[at.neighbor][at.offset >> 6];
+        const uint8_t mask = (uint8_t)(word.mask >> (at.offset & 63));
+        const slot_vector ranks = (slot_vector)shuffles->spread[mask];
+        *(slot_vector *)&table->slots[place_of(dims, x, y, z)] =
+            (ranks + (int32_t)tufa_word_slot(word, at.offset & 63)) | ranks >> 31;
+        if (!at.outside)
+            table->masks[at.offset / TF_GROUP_CELLS] = mask;
     }
 }
 
-TUFA_INLINE void fill_table(const tf_workplace *work, int32_t block, skin_table *table)
+TUFA_INLINE void remove_idle_cells(const uint64_t *stepped, skin_table *table, int dims)
 {
+    const int last = place_of(dims, tufa_block_edge(dims, 0), tufa_block_edge(dims, 1), dims > 2 ? 8 : 0);
+    for (int place = 0; place <= last; place++)
+        if (table->slots[place] >= 0 && !tf_is_stepped(stepped, table->slots[place]))
+            table->slots[place] = -1;
+    for (unsigned group = 0; group < GROUPS; group++)
+        for (int x = 0; x < TF_GROUP_CELLS; x++)
+            table->masks[group] &= (uint8_t) ~((table->slots[place_of_group(dims, group) + x] < 0) << x);
+}
+
+TUFA_INLINE void fill_table(const tf_workplace *work, int32_t block, skin_table *table, int dims)
+{
+    static const tufa_word no_cells[TUFA_BLOCK_WORDS];
     const tufa_topology *topology = &work->pass->topology;
-    const tf_skin *skin = work->skin;
-    const int neighbors = tufa_neighbor_count(topology->dims);
-    const bool has_idle = work->pass->surroundings[block] == TF_AMID_IDLE;
-    memset(table->slots, 0xff, sizeof table->slots);
-    int count = 0;
-    for (int k = 0; k < neighbors; k++) {
+    const tufa_word *around[27];
+    for (int k = 0; k < tufa_neighbor_count(dims); k++) {
         const int64_t holder = tufa_block_neighbor(topology, block, k);
-        for (int number = 0; holder != TUFA_ABSENT && number < TUFA_BLOCK_WORDS; number++) {
-            if (!skin->masks[k][number])
-                continue;
-            const tufa_word word = topology->words[holder * TUFA_BLOCK_WORDS + number];
-            for (uint64_t rest = word.mask & skin->masks[k][number]; rest; rest &= rest - 1) {
-                const int bit = tf_lowest_bit(rest);
-                const int place = skin->place_of[number * 64 + bit] + skin->shifts[k];
-                const int64_t slot = tufa_word_slot(word, bit);
-                if (has_idle && !tf_is_stepped(work->pass->stepped, slot))
-                    continue;
-                table->slots[place] = slot;
-                if (k == neighbors / 2)
-                    table->places[count++] = (int16_t)place;
-            }
-        }
+        around[k] = holder == TUFA_ABSENT ? no_cells : topology->words + holder * TUFA_BLOCK_WORDS;
     }
-    table->count = count;
-}
-
-/* Runs the gathered rows. Row a holds what is to leave along a, after what came from there or was there. */
-static void run_rows(tf_workplace *work, int count)
-{
-    char *in[TUFA_MAX_DIRECTIONS], *out[TUFA_MAX_DIRECTIONS];
-    for (int q = 0; q < work->problem->velocities->count; q++) {
-        in[q] = tf_stored_row(work, work->problem->visit == TF_VISIT_LINKS ? tufa_opposite(q) : q);
-        out[q] = tf_stored_row(work, q);
-    }
-    tf_batch_run(work, in, out, count);
-}
-
-/* Fills the last unit of a row with copies of its first cell. */
-TUFA_INLINE void pad(char *row, int count, int size)
-{
-    for (int i = count; i % TUFA_BATCH_UNIT_; i++)
-        tf_move_value(row, i, row, 0, size);
-}
-
-static void gather_coefficients(tf_workplace *work, const int64_t *slots, int count)
-{
-    const tf_visit_problem *problem = work->problem;
-    const tufa_type real = tf_visit_real_type(problem);
-    for (int c = 0; c < problem->callback->spec.coefficients; c++) {
-        const tufa_type type = problem->coefficient_types[c];
-        const char *array = work->arrays[2 * problem->callback->spec.components + c];
-        char *row = tf_coefficient_row(work, c);
-        for (ptrdiff_t i = 0; type == real && i < count; i++)
-            tf_move_value(row, i, array, slots[i], tufa_type_size(real));
-        for (ptrdiff_t i = 0; type != real && i < count; i++)
-            tufa_value_store(row + i * tufa_type_size(real), real,
-                             tufa_value_load(array + slots[i] * tufa_type_size(type), type));
-        pad(row, count, tufa_type_size(real));
-        work->batch.coefficients[c] = row;
-    }
-}
-
-TUFA_INLINE void scatter(const tf_workplace *work, int count, int size)
-{
+    const tf_shuffles *shuffles = work->shuffles;
+    for (int z = dims > 2 ? -1 : 0; z <= (dims > 2 ? 8 : 0); z++)
+#pragma GCC unroll 10
+        for (int y = -1; y <= tufa_block_edge(dims, 1); y++)
+            fill_row(shuffles, around, table, y, z, dims);
+    if (work->pass->surroundings[block] == TF_AMID_IDLE)
+        remove_idle_cells(work->pass->stepped, table, dims);
     for (int a = 0; a < work->problem->velocities->count; a++) {
-        const int64_t *places = tf_place_row(work, a);
-        const char *row = tf_stored_row(work, a);
-        char *array = work->arrays[a];
-#pragma GCC unroll 4
-        for (int i = 0; i < count; i++)
-            tf_move_value(array, places[i], row, i, size);
+        const int *c = work->problem->velocities->directions[a].velocity;
+        table->distances[a] = distance(dims, c[0], c[1], c[2]);
     }
 }
 
-TUFA_INLINE void visit_cells(tf_workplace *work, const skin_table *table, int first, int count, int size)
+/* The hardware cannot follow so many streams. */
+TUFA_INLINE void prefetch(const char *array, int64_t first, int count, int size)
 {
-    int64_t own[TF_BATCH_CELLS];
-    for (int i = 0; i < count; i++)
-        own[i] = table->slots[table->places[first + i]];
-    for (int a = 0; a < work->problem->velocities->count; a++) {
-        const int64_t *along = table->slots + work->skin->distances[a];
-        const int64_t to_opposite = tf_to_opposite(a, work->pass->topology.slot_count);
-        int64_t *places = tf_place_row(work, a);
-        char *row = tf_stored_row(work, a);
-        const char *array = work->arrays[a];
-#pragma GCC unroll 4
-        for (int i = 0; i < count; i++) {
-            const int64_t slot = along[table->places[first + i]], bounce = own[i] + to_opposite;
-            const int64_t place = places[i] = slot < 0 ? bounce : slot;
-            tf_move_value(row, i, array, place, size);
-        }
-        pad(row, count, size);
-    }
-    gather_coefficients(work, own, count);
-    run_rows(work, count);
-    scatter(work, count, size);
-}
-
-static TF_CLONED void visit_ragged(tf_workplace *work, int32_t block)
-{
-    skin_table table;
-    fill_table(work, block, &table);
-    for (int first = 0; first < table.count; first += TF_BATCH_CELLS)
-        WITH_SIZE(work, visit_cells, &table, first, TF_MIN(table.count - first, TF_BATCH_CELLS))
+    const uintptr_t start = (uintptr_t)array + (uintptr_t)((first + SLOTS_AHEAD) * size);
+    for (int byte = 0; byte < count * size; byte += 64)
+        __builtin_prefetch((const void *)(start + (uintptr_t)byte), 1,
+                           2); // NOLINT(performance-no-int-to-ptr)
 }
 
 TUFA_INLINE void move_run(char *row, char *array, int count, bool back, int size)
@@ -159,90 +105,160 @@ TUFA_INLINE void move_run(char *row, char *array, int count, bool back, int size
     memcpy(back ? array : row, back ? row : array, (size_t)count * (size_t)size);
 }
 
-/* Moves one direction of a batch, from or back to the arrays of the 3^dims full blocks that start at
- * `firsts`. */
-TUFA_INLINE void move_direction(const tf_workplace *work, const int64_t *firsts, int a, int first, bool back,
-                                int dims, int size)
+/* A group that is shifted along x has one cell in the next group, which may be another block's. */
+TUFA_INLINE void move_group(char *row, char *array, const int32_t *slots, int cx, bool back, int size)
 {
-    const int *velocity = work->problem->velocities->directions[a].velocity;
-    const int cx = velocity[0], cy = velocity[1], cz = velocity[2];
-    const ptrdiff_t edge = tufa_block_edge(dims, 0), last = (edge - 1) * size;
-    char *row = tf_stored_row(work, a), *array = work->arrays[a];
-    for (int cell = first; cell < first + TF_BATCH_CELLS; cell += (int)edge, row += edge * size) {
-        const tufa_location at = tufa_block_locate(dims, 0, tufa_block_coordinate(dims, cell, 1) + cy,
-                                                   tufa_block_coordinate(dims, cell, 2) + cz);
-        char *same = array + (firsts[at.neighbor] + at.offset) * size;
-        char *next = array + (firsts[at.neighbor + cx] + at.offset) * size;
-        if (cx == 0) {
-            move_run(row, same, (int)edge, back, size);
-        } else if (cx > 0) {
-            move_run(row, same + size, (int)edge - 1, back, size);
-            move_run(row + last, next, 1, back, size);
-        } else {
-            move_run(row, next + last, 1, back, size);
-            move_run(row + size, same, (int)edge - 1, back, size);
+    const ptrdiff_t last = TF_GROUP_CELLS - 1, bytes = size;
+    if (cx < 0) {
+        move_run(row, array + slots[0] * bytes, 1, back, size);
+        move_run(row + bytes, array + slots[1] * bytes, last, back, size);
+    } else if (cx > 0) {
+        move_run(row, array + slots[0] * bytes, last, back, size);
+        move_run(row + last * bytes, array + slots[last] * bytes, 1, back, size);
+    } else {
+        move_run(row, array + slots[0] * bytes, TF_GROUP_CELLS, back, size);
+    }
+}
+
+TUFA_INLINE void move_groups(char *row, char *array, const int32_t *slots, int cx, bool back, int dims,
+                             int size)
+{
+#pragma GCC unroll 16
+    for (unsigned group = 0; group < TF_BATCH_CELLS / TF_GROUP_CELLS; group++)
+        move_group(row + (ptrdiff_t)group * TF_GROUP_CELLS * size, array,
+                   slots + place_of_group(dims, group) - place_of_group(dims, 0), cx, back, size);
+}
+
+TUFA_INLINE void move_full(const tf_workplace *work, const skin_table *table, int place, bool back, int dims,
+                           int size)
+{
+    for (int a = 0; a < work->problem->velocities->count; a++) {
+        const int cx = work->problem->velocities->directions[a].velocity[0];
+        const int32_t *slots = table->slots + place + table->distances[a];
+        char *row = tf_stored_row(work, a), *array = work->arrays[a];
+        if (back)
+            prefetch(array, table->slots[place], TF_BATCH_CELLS, size);
+        if (cx < 0)
+            move_groups(row, array, slots, -1, back, dims, size);
+        else if (cx > 0)
+            move_groups(row, array, slots, 1, back, dims, size);
+        else
+            move_groups(row, array, slots, 0, back, dims, size);
+    }
+}
+
+TUFA_INLINE void visit_full(tf_workplace *work, const skin_table *table, int dims, int size)
+{
+    for (unsigned group = 0; group < GROUPS; group += TF_BATCH_CELLS / TF_GROUP_CELLS) {
+        const int place = place_of_group(dims, group);
+        for (int c = 0; c < work->problem->callback->spec.coefficients; c++)
+            tf_batch_take_coefficient(work, c, table->slots[place], TF_BATCH_CELLS, false);
+        move_full(work, table, place, false, dims, size);
+        tf_batch_run_rows(work, TF_BATCH_CELLS);
+        move_full(work, table, place, true, dims, size);
+    }
+}
+
+/* Lists the places of a group's cells in each direction's row, from `places` on. */
+TUFA_INLINE void list_group(const skin_table *table, int place, const tf_vector *pack, int32_t *places,
+                            int directions, int32_t stride)
+{
+    const int32_t *slots = table->slots + place;
+    const slot_vector own = *(const slot_vector *)slots, bounces[2] = {own + stride, own - stride};
+    tf_vector_shuffle((tf_vector *)places, (const tf_vector *)&own, pack);
+    for (int pair = 1; pair < directions; pair += 2) {
+        const int step = table->distances[pair];
+        for (int side = 0; side < 2; side++) {
+            const slot_vector next = *(const slot_vector *)(slots + (side ? -step : step)),
+                              missing = next >> 31;
+            const slot_vector chosen = next ^ (~bounces[side] & missing);
+            places += TF_BATCH_ROW_BYTES / sizeof *places;
+            tf_vector_shuffle((tf_vector *)places, (const tf_vector *)&chosen, pack);
         }
     }
 }
 
-TUFA_INLINE void visit_rows(tf_workplace *work, const int64_t *firsts, int dims, int size)
+TUFA_INLINE void move_listed(const tf_workplace *work, int count, bool back, int size)
 {
-    const int directions = work->problem->velocities->count;
-    for (int first = 0; first < TUFA_BLOCK_CELLS; first += TF_BATCH_CELLS) {
-        for (int a = 0; a < directions; a++)
-            move_direction(work, firsts, a, first, false, dims, size);
-        for (int c = 0; c < work->problem->callback->spec.coefficients; c++)
-            tf_batch_take_coefficient(work, c, firsts[tufa_neighbor_count(dims) / 2] + first, TF_BATCH_CELLS,
-                                      false);
-        run_rows(work, TF_BATCH_CELLS);
-        for (int a = 0; a < directions; a++)
-            move_direction(work, firsts, a, first, true, dims, size);
+    const int32_t first = *tf_place_row(work, 0);
+    for (int a = 0; a < work->problem->velocities->count; a++) {
+        const int32_t *places = tf_place_row(work, a);
+        char *row = tf_stored_row(work, a), *array = work->arrays[a];
+        if (back)
+            prefetch(array, first, count, size);
+#pragma GCC unroll 8
+        for (ptrdiff_t i = 0; i < count; i++)
+            move_run(row + i * size, array + (ptrdiff_t)places[i] * size, 1, back, size);
     }
 }
 
-static TF_CLONED void visit_full(tf_workplace *work, int32_t block)
+static void take_coefficients(tf_workplace *work, int count)
 {
-    const tufa_topology *topology = &work->pass->topology;
-    int64_t firsts[27];
-    for (int k = 0; k < tufa_neighbor_count(topology->dims); k++)
-        firsts[k] =
-            topology->words[(int64_t)tufa_block_neighbor(topology, block, k) * TUFA_BLOCK_WORDS].first_slot;
-    if (topology->dims == 3)
-        WITH_SIZE(work, visit_rows, firsts, 3)
+    const int32_t *slots = tf_place_row(work, 0);
+    const bool consecutive = slots[count - 1] - slots[0] == count - 1;
+    for (int c = 0; consecutive && c < work->problem->callback->spec.coefficients; c++)
+        tf_batch_take_coefficient(work, c, slots[0], count, false);
+    for (int i = 0; !consecutive && work->problem->callback->spec.coefficients && i < count; i++)
+        tf_batch_take_cell(work, i, slots[i]);
+}
+
+TUFA_INLINE void visit_ragged(tf_workplace *work, const skin_table *table, int dims, int size)
+{
+    const int directions = work->problem->velocities->count;
+    const int32_t stride = (int32_t)work->pass->topology.slot_count;
+    const tf_vector *packs = work->shuffles->pack;
+    int32_t *places = tf_place_row(work, 0);
+    for (unsigned group = 0; group < GROUPS;) {
+        int count = 0;
+        for (; group < GROUPS && count + tufa_popcount(table->masks[group]) <= TF_BATCH_CELLS; group++) {
+            const uint8_t mask = table->masks[group];
+            if (mask)
+                list_group(table, place_of_group(dims, group), &packs[mask], places + count, directions,
+                           stride);
+            count += tufa_popcount(mask);
+        }
+        if (!count)
+            return;
+        take_coefficients(work, count);
+        move_listed(work, count, false, size);
+        tf_batch_run_rows(work, count);
+        move_listed(work, count, true, size);
+    }
+}
+
+TUFA_INLINE void visit_sized(tf_workplace *work, const skin_table *table, bool full, int dims, int size)
+{
+    if (full)
+        visit_full(work, table, dims, size);
     else
-        WITH_SIZE(work, visit_rows, firsts, 2)
+        visit_ragged(work, table, dims, size);
+}
+
+TUFA_INLINE void visit_in(tf_workplace *work, int32_t block, int dims)
+{
+    skin_table table;
+    fill_table(work, block, &table, dims);
+    const bool full = work->pass->surroundings[block] == TF_AMID_FULL;
+    switch (tufa_type_size(work->problem->type)) {
+    case 2: visit_sized(work, &table, full, dims, 2); break;
+    case 4: visit_sized(work, &table, full, dims, 4); break;
+    default: visit_sized(work, &table, full, dims, 8); break;
+    }
+}
+
+static TF_CLONED void visit(tf_workplace *work, int32_t block)
+{
+    if (work->pass->topology.dims == 3)
+        visit_in(work, block, 3);
+    else
+        visit_in(work, block, 2);
 }
 
 void tf_visit_links(tf_workplace *work, int64_t block)
 {
-    /* In 1D a row is longer than a batch. */
-    if (work->pass->surroundings[block] == TF_AMID_FULL && work->pass->topology.dims > 1)
-        visit_full(work, (int32_t)block);
+    /* A place, which may lie in the next array, must fit 32 bits. */
+    if (work->pass->topology.dims > 1 && work->pass->topology.slot_count <= INT32_MAX / 2)
+        visit(work, (int32_t)block);
     else
-        visit_ragged(work, (int32_t)block);
-}
-
-TUFA_INLINE void visit_listed(tf_workplace *work, int64_t first, int count, int size)
-{
-    const tf_visit_problem *problem = work->problem;
-    for (int a = 0; a < problem->velocities->count; a++) {
-        int64_t *places = tf_place_row(work, a);
-        for (int i = 0; i < count; i++) {
-            places[i] = tf_listed_place(work->pass, a, first + i);
-            tf_move_value(tf_stored_row(work, a), i, work->arrays[a], places[i], size);
-        }
-        pad(tf_stored_row(work, a), count, size);
-    }
-    for (int c = 0; c < problem->callback->spec.coefficients; c++) {
-        tf_batch_take_coefficient(work, c, first, count, count < TF_BATCH_CELLS);
-        pad(tf_coefficient_row(work, c), count, tufa_type_size(tf_visit_real_type(problem)));
-    }
-    run_rows(work, count);
-    scatter(work, count, size);
-}
-
-void tf_visit_list(tf_workplace *work, int64_t batch)
-{
-    const int64_t first = batch * TF_BATCH_CELLS;
-    WITH_SIZE(work, visit_listed, first, (int)TF_MIN(work->pass->listed - first, TF_BATCH_CELLS))
+        tf_visit_links_singly(work, block);
 }

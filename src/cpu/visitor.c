@@ -12,7 +12,7 @@ enum {
 
 struct tf_visit_plan {
     const tf_visit_problem *problem;
-    tf_skin skin;
+    tf_shuffles shuffles;
     tf_workplace *workplaces;
     char *rows;
 };
@@ -24,7 +24,7 @@ static tufa_status create(const tf_visit_problem *problem, tf_visit_plan **made)
     if (!plan)
         return TUFA_OUT_OF_MEMORY;
     plan->problem = problem;
-    tf_skin_init(&plan->skin, problem->velocities);
+    tf_shuffles_init(&plan->shuffles);
 
     const size_t bytes = (size_t)tf_batch_rows(problem) * TF_BATCH_ROW_BYTES;
     TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, context->threads, bytes, &plan->rows));
@@ -34,7 +34,7 @@ static tufa_status create(const tf_visit_problem *problem, tf_visit_plan **made)
     for (int thread = 0; thread < context->threads; thread++)
         plan->workplaces[thread] = (tf_workplace){
             .problem = problem,
-            .skin = &plan->skin,
+            .shuffles = &plan->shuffles,
             .loop = (problem->wide ? code->wide : code->narrow)[context->simd - TUFA_SIMD_PORTABLE],
             .has_f16c = context->simd >= TUFA_SIMD_AVX2,
             .rows = plan->rows + (size_t)thread * bytes,

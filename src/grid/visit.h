@@ -47,6 +47,15 @@ TUFA_INLINE bool tf_is_stepped(const uint64_t *stepped, int64_t slot)
     return stepped[slot >> 6] >> (slot & 63) & 1;
 }
 
+/* The slot of the stepped cell that a link leads straight to, or TUFA_ABSENT. */
+TUFA_INLINE int64_t tf_link_slot(const tufa_topology *topology, const uint64_t *stepped, int32_t block,
+                                 int offset, const int *velocity)
+{
+    const int64_t slot =
+        tufa_block_neighbor_slot(topology, block, offset, velocity[0], velocity[1], velocity[2]);
+    return slot != TUFA_ABSENT && tf_is_stepped(stepped, slot) ? slot : TUFA_ABSENT;
+}
+
 /* From a place in a direction's array to the same slot of the opposite array. */
 TUFA_INLINE int64_t tf_to_opposite(int direction, int64_t slot_count)
 {

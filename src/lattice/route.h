@@ -173,13 +173,4 @@ TF_INLINE tf_route tf_find_route(const tf_terrain *terrain, tufa_point cell, int
                : tf_bounce(terrain, direction, tf_owning_wall(terrain, cell, direction, spot.code));
 }
 
-/* The slot of the stepped cell that a link leads straight to, or TUFA_ABSENT. */
-TF_INLINE int64_t tf_link_slot(const tufa_topology *topology, const uint64_t *stepped, int32_t block,
-                               int offset, const int *velocity)
-{
-    const int64_t slot =
-        tufa_block_neighbor_slot(topology, block, offset, velocity[0], velocity[1], velocity[2]);
-    return slot != TUFA_ABSENT && tf_is_stepped(stepped, slot) ? slot : TUFA_ABSENT;
-}
-
 #endif
