@@ -1,10 +1,5 @@
 /* Converts between physical units and a flow's lattice units, in which a cell's edge, a step and the density
- * at rest are 1. The comments name SI units, but any consistent system serves.
- *
- *   const tufa_units_options water = {.cell_size = 5e-6, .viscosity = 1e-6, .density = 1000, .relaxation_time
- * = 0.8}; tufa_units units; tufa_units_choose(context, &water, &units); options.viscosity =
- * units.lattice_viscosity; inlet.velocity[0] = tufa_units_to_lattice(&units, TUFA_UNIT_VELOCITY, 0.01);
- */
+ * at rest are 1. The comments name SI units, but any consistent system serves. See docs/flow.md. */
 #ifndef TUFA_UNITS_H
 #define TUFA_UNITS_H
 

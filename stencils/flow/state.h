@@ -4,6 +4,7 @@
 
 #include <tufa/flow.h>
 
+#include "../try.h"
 #include "params.h"
 
 struct tufa_flow {
@@ -18,14 +19,6 @@ struct tufa_flow {
 
 extern const flow_callbacks tf_d2q9_callbacks, tf_d3q19_callbacks, tf_d3q27_callbacks;
 extern const tufa_stencil tf_curl_2d, tf_curl_3d;
-
-/* Returns from the calling function if a call fails. */
-#define TRY(call)                          \
-    do {                                   \
-        const tufa_status tried_ = (call); \
-        if (tried_ != TUFA_OK)             \
-            return tried_;                 \
-    } while (0)
 
 /* Refuses bad input with a message. A macro, so that static analysis sees the status. */
 #define REFUSE(flow, ...) (tufa_context_fail((flow)->context, TUFA_INVALID, __VA_ARGS__), TUFA_INVALID)

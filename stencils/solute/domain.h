@@ -4,15 +4,8 @@
 
 #include <tufa/solute.h>
 
+#include "../try.h"
 #include "stencils.h"
-
-/* Returns from the calling function unless the call succeeds. */
-#define TRY(call)                          \
-    do {                                   \
-        const tufa_status tried_ = (call); \
-        if (tried_ != TUFA_OK)             \
-            return tried_;                 \
-    } while (0)
 
 extern const tufa_stencil tf_solute_interpolate, tf_solute_excess, tf_solute_correct, tf_solute_prepare,
     tf_solute_stage, tf_solute_tally;

@@ -16,19 +16,21 @@ read -ra shared <<<"$(pkg-config --libs tufa)"
 read -ra static <<<"$(pkg-config --static --libs tufa)"
 static=("${static[@]/#-ltufa/-l:libtufa.a}")
 
-# Each example's stencil has the name of its file.
+# An example's stencil has the name of its file.
 check_example() {
   local name=$1 libraries=("${@:2}")
   cp "$here/../../docs/examples/$name.c" .
   cc "${flags[@]}" "$name.c" -o "$name" "${libraries[@]}"
   # Unoptimised, as it would be for a debugger.
   cc "${flags[@]}" -O0 -Dmain=example_main -c "$name.c"
-  cc "${flags[@]}" "$here/compile_for_gpu.c" "$name.o" -Wl,--defsym=example_stencil="$name" -o compile_for_gpu \
-    "${libraries[@]}"
+  local has_stencil=false
+  grep -q '^TUFA_STENCIL' "$name.c" && has_stencil=true
   rm "$name.c"
 
   "./$name" | diff "$here/$name.expected" -
-  if command -v nvcc >/dev/null; then
+  if $has_stencil && command -v nvcc >/dev/null; then
+    cc "${flags[@]}" "$here/compile_for_gpu.c" "$name.o" -Wl,--defsym=example_stencil="$name" -o compile_for_gpu \
+      "${libraries[@]}"
     rm -rf "$TUFA_CACHE"
     ./compile_for_gpu
   fi
