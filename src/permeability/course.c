@@ -4,6 +4,8 @@
 
 /* If the model were exact, the error would be at most about the power. */
 static const double model_caution = 4, trend_caution = 2;
+/* A faster fall of the power in one round is not trusted: it may uncover slower modes. */
+static const double fastest_fall = 1.0 / 16;
 static const double most_remainder = 0.5, most_gain = 8;
 /* If the power falls to no less than this share, rounds grow by this factor. */
 static const double slow_fall = 0.5, round_growth = 1.5;
@@ -16,7 +18,8 @@ tf_course tf_course_start(double guess, double round)
 /* A model that lets too much through makes light of a given rate of change. */
 static double error_by_model(const tf_course *course, tf_reading reading)
 {
-    return model_caution * reading.power * fmax(1, course->guess / reading.permeability);
+    const double power = fmax(reading.power, fastest_fall * course->last.power);
+    return model_caution * power * fmax(1, course->guess / reading.permeability);
 }
 
 /* The last round shows how much permeability goes with a unit of power, whatever the model. The change itself
@@ -24,7 +27,7 @@ static double error_by_model(const tf_course *course, tf_reading reading)
 static double error_by_trend(tf_reading last, tf_reading reading, double rounding)
 {
     const double change = fabs(reading.permeability - last.permeability) - rounding * reading.permeability;
-    if (isinf(last.power) || (change > 0 && reading.power >= last.power))
+    if (change > 0 && reading.power >= last.power)
         return INFINITY;
     return change > 0 ? change * fmax(1, trend_caution * reading.power / (last.power - reading.power)) : 0;
 }

@@ -94,6 +94,7 @@ static tufa_status measure(problem *p, const tufa_volume *volume, tufa_permeabil
     TF_TRY(check_size(p, result->connected_porosity));
     TF_TRY(tf_cubes_make_grid(&p->sample, &p->cubes, &p->grid));
     tf_sample_unload(&p->sample);
+    tf_pool_reserve(p->context, (size_t)(bytes_a_cell * (double)p->grid->active_count));
     const tufa_status status = tf_settle_flow(p->grid, &p->options, result);
     result->outcome = tf_outcome_of(status);
     return status;

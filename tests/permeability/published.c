@@ -44,10 +44,12 @@ BACKEND_TEST(permeability_large, spheres_of_zick_and_homsy)
     tufa_context_destroy(context);
 }
 
-static tufa_permeability_result berea_along(tufa_context *context, const tufa_volume *volume, int axis)
+static tufa_permeability_result berea_along(tufa_context *context, const tufa_volume *volume, int axis,
+                                            int refinement)
 {
     static const tufa_range zeros = {0, 0};
-    return flow_converge(context, volume, (tufa_permeability_options){&zeros, 1, .axis = axis});
+    return flow_converge(context, volume,
+                         (tufa_permeability_options){&zeros, 1, axis, .refinement = refinement});
 }
 
 /* A row of the table: block, z, y, x, connected porosity, and the permeability along x, y and z. */
@@ -79,7 +81,7 @@ BACKEND_TEST(permeability_large, the_blocks_of_berea)
         for (int axis = 0; axis < 3; axis++) {
             const bool is_narrowest = axis == 2 && (block == 3 || block == 6);
             if (backend == TUFA_BACKEND_CUDA || axis == 1)
-                ASSERT_NEAR(berea_along(context, crop, axis).voxel2, row[5 + axis],
+                ASSERT_NEAR(berea_along(context, crop, axis, 1).voxel2, row[5 + axis],
                             is_narrowest ? 0.3 : 0.25);
         }
         tufa_volume_destroy(crop);
@@ -89,18 +91,20 @@ BACKEND_TEST(permeability_large, the_blocks_of_berea)
     tufa_context_destroy(context);
 }
 
+/* At one cell a voxel, it lies 38 to 40 % above the published values: see docs/permeability.md. */
 Test(cuda_permeability_large, the_whole_of_berea)
 {
     const double published[] = {1360, 1304, 1193};
     link_data("volumes/berea.zip", "volume.zip");
     tufa_context *context = test_context(TUFA_BACKEND_CUDA);
-    skip_without_memory(context, 4);
+    skip_without_memory(context, 32);
     tufa_volume *volume = sample_unzip(context, "berea.tif");
     volume->voxel[0] = volume->voxel[1] = volume->voxel[2] = 5.345e-6;
     for (int axis = 0; axis < 3; axis++) {
-        const tufa_permeability_result result = berea_along(context, volume, axis);
-        ASSERT_NEAR(result.millidarcy, published[axis], 0.25);
-        cr_assert(result.type == TUFA_F32 && result.steps < 500);
+        const tufa_permeability_result result = berea_along(context, volume, axis, 1);
+        ASSERT_NEAR(result.millidarcy, 1.39 * published[axis], 0.02);
+        cr_assert(result.type == TUFA_F32 && result.steps <= 200);
+        ASSERT_NEAR(berea_along(context, volume, axis, 2).millidarcy, published[axis], 0.25);
     }
     tufa_volume_destroy(volume);
     tufa_context_destroy(context);
