@@ -9,15 +9,15 @@ typedef union {
     float value;
 } tufa_float_bits_;
 
-/* Rounds a finite float to the precision of a half, up or down as the step's number decides, so that over
- * many steps it is right on average. Rounding to the nearest would drop every small change, and stall slow
- * flows. */
+/* Rounds a finite float to the precision of a half, up or down as its bits and the step's number decide, so
+ * that over many steps it is right on average. Rounding to the nearest would drop every small change, and
+ * stall slow flows. */
 TUFA_INLINE float tufa_half_dither(float value, int64_t step)
 {
-    const uint32_t golden_ratio = 0x9e3779b9U, dropped = 0x1fff;
+    const uint32_t golden_ratio = 0x9e3779b9U, scramble = 0x85ebca6bU, dropped = 0x1fff;
     tufa_float_bits_ number;
     number.value = value;
-    number.bits = (number.bits + (((uint32_t)step * golden_ratio + 0x80000000U) >> 19)) & ~dropped;
+    number.bits = (number.bits + (((uint32_t)step * golden_ratio + number.bits * scramble) >> 19)) & ~dropped;
     return number.value;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     int boundary; /* the number of the boundary that it ends on, or TUFA_NO_BOUNDARY */
     int returns;  /* the direction in which its population comes back */
+    int image;    /* the same, but where it meets mirrors of lower priority too, without their reversals */
 } tufa_link_end;
 
 #define TUFA_NO_BOUNDARY (-1)
@@ -39,12 +40,12 @@ typedef struct {
 
 TUFA_INLINE int tufa_link_pack_(tufa_link_end end)
 {
-    return (end.boundary + 1) << 5 | end.returns;
+    return (end.boundary + 1) << 10 | end.image << 5 | end.returns;
 }
 
 TUFA_INLINE tufa_link_end tufa_link_unpack_(int packed)
 {
-    const tufa_link_end end = {(packed >> 5) - 1, packed & 31};
+    const tufa_link_end end = {(packed >> 10) - 1, packed & 31, packed >> 5 & 31};
     return end;
 }
 

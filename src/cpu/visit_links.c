@@ -6,7 +6,6 @@
 enum {
     GROUPS = TUFA_BLOCK_CELLS / TF_GROUP_CELLS,
     TABLE_SIZE = 1000, /* the most cells in a block with its skin */
-    SLOTS_AHEAD = 768, /* how far prefetching leads */
 };
 
 typedef int32_t slot_vector __attribute__((vector_size(TF_VECTOR_BYTES), aligned(4), may_alias));
@@ -91,29 +90,29 @@ TUFA_INLINE void fill_table(const tf_workplace *work, int32_t block, skin_table 
     }
 }
 
-/* The hardware cannot follow so many streams. */
-TUFA_INLINE void prefetch(const char *array, int64_t first, int count, int size)
-{
-    const uintptr_t start = (uintptr_t)array + (uintptr_t)((first + SLOTS_AHEAD) * size);
-    for (int byte = 0; byte < count * size; byte += 64)
-        __builtin_prefetch((const void *)(start + (uintptr_t)byte), 1,
-                           2); // NOLINT(performance-no-int-to-ptr)
-}
-
 TUFA_INLINE void move_run(char *row, char *array, int count, bool back, int size)
 {
-    memcpy(back ? array : row, back ? row : array, (size_t)count * (size_t)size);
+    char *to = back ? array : row;
+    const char *from = back ? row : array;
+    if (count * size == TF_VECTOR_BYTES) /* which memcpy would split */
+        *(tf_vector *)to = *(const tf_vector *)from;
+    else
+        memcpy(to, from, (size_t)count * (size_t)size);
 }
 
-/* A group that is shifted along x has one cell in the next group, which may be another block's. */
+/* A group that is shifted along x has one cell in the next group, which may be another block's.
+ * Gathering reads the whole vector, and then puts that cell right. */
 TUFA_INLINE void move_group(char *row, char *array, const int32_t *slots, int cx, bool back, int size)
 {
     const ptrdiff_t last = TF_GROUP_CELLS - 1, bytes = size;
     if (cx < 0) {
+        if (back)
+            move_run(row + bytes, array + slots[1] * bytes, last, back, size);
+        else
+            move_run(row, array + (slots[1] - 1) * bytes, TF_GROUP_CELLS, back, size);
         move_run(row, array + slots[0] * bytes, 1, back, size);
-        move_run(row + bytes, array + slots[1] * bytes, last, back, size);
     } else if (cx > 0) {
-        move_run(row, array + slots[0] * bytes, last, back, size);
+        move_run(row, array + slots[0] * bytes, back ? last : TF_GROUP_CELLS, back, size);
         move_run(row + last * bytes, array + slots[last] * bytes, 1, back, size);
     } else {
         move_run(row, array + slots[0] * bytes, TF_GROUP_CELLS, back, size);
@@ -136,8 +135,6 @@ TUFA_INLINE void move_full(const tf_workplace *work, const skin_table *table, in
         const int cx = work->problem->velocities->directions[a].velocity[0];
         const int32_t *slots = table->slots + place + table->distances[a];
         char *row = tf_stored_row(work, a), *array = work->arrays[a];
-        if (back)
-            prefetch(array, table->slots[place], TF_BATCH_CELLS, size);
         if (cx < 0)
             move_groups(row, array, slots, -1, back, dims, size);
         else if (cx > 0)
@@ -154,6 +151,7 @@ TUFA_INLINE void visit_full(tf_workplace *work, const skin_table *table, int dim
         for (int c = 0; c < work->problem->callback->spec.coefficients; c++)
             tf_batch_take_coefficient(work, c, table->slots[place], TF_BATCH_CELLS, false);
         move_full(work, table, place, false, dims, size);
+        tf_batch_look_ahead(work, table->slots[place]);
         tf_batch_run_rows(work, TF_BATCH_CELLS);
         move_full(work, table, place, true, dims, size);
     }
@@ -178,17 +176,45 @@ TUFA_INLINE void list_group(const skin_table *table, int place, const tf_vector 
     }
 }
 
+/* Moves a group's worth of values. All loads come first, so that none waits for a store's address. */
+TUFA_INLINE void move_places(char *row, char *array, const int32_t *places, bool back, int size)
+{
+#define MOVE_AS(T)                                                                                    \
+    typedef T values __attribute__((vector_size(TF_GROUP_CELLS * sizeof(T)), aligned(2), may_alias)); \
+    const ptrdiff_t at[] = {places[0], places[1], places[2], places[3],                               \
+                            places[4], places[5], places[6], places[7]};                              \
+    T *const from = (T *)array;                                                                       \
+    if (back) {                                                                                       \
+        const values held = *(const values *)row;                                                     \
+        _Pragma("GCC unroll 8") for (int i = 0; i < TF_GROUP_CELLS; i++) from[at[i]] = held[i];       \
+    } else {                                                                                          \
+        *(values *)row = (values){from[at[0]], from[at[1]], from[at[2]], from[at[3]],                 \
+                                  from[at[4]], from[at[5]], from[at[6]], from[at[7]]};                \
+    }
+    if (size == 4) {
+        MOVE_AS(float)
+    } else if (size == 8) {
+        MOVE_AS(double)
+    } else {
+        MOVE_AS(uint16_t)
+    }
+#undef MOVE_AS
+}
+
+/* Fills the last group of each row of places with its first. Those cells then get the same values. */
+TUFA_INLINE void pad_places(int32_t *places, int directions, int count)
+{
+    for (int a = 0; a < directions; a++, places += TF_BATCH_ROW_BYTES / sizeof *places)
+        *(slot_vector *)(places + count) = (slot_vector){0} + places[0];
+}
+
 TUFA_INLINE void move_listed(const tf_workplace *work, int count, bool back, int size)
 {
-    const int32_t first = *tf_place_row(work, 0);
     for (int a = 0; a < work->problem->velocities->count; a++) {
         const int32_t *places = tf_place_row(work, a);
         char *row = tf_stored_row(work, a), *array = work->arrays[a];
-        if (back)
-            prefetch(array, first, count, size);
-#pragma GCC unroll 8
-        for (ptrdiff_t i = 0; i < count; i++)
-            move_run(row + i * size, array + (ptrdiff_t)places[i] * size, 1, back, size);
+        for (ptrdiff_t i = 0; i < count; i += TF_GROUP_CELLS)
+            move_places(row + i * size, array, places + i, back, size);
     }
 }
 
@@ -220,7 +246,9 @@ TUFA_INLINE void visit_ragged(tf_workplace *work, const skin_table *table, int d
         if (!count)
             return;
         take_coefficients(work, count);
+        pad_places(places, directions, count);
         move_listed(work, count, false, size);
+        tf_batch_look_ahead(work, *places);
         tf_batch_run_rows(work, count);
         move_listed(work, count, true, size);
     }

@@ -31,7 +31,7 @@ TF_INLINE tf_route route_of(const tf_terrain *terrain, int64_t number, int direc
 {
     const int32_t block = (int32_t)(number / TUFA_BLOCK_CELLS);
     const int offset = (int)(number % TUFA_BLOCK_CELLS);
-    const tf_route straight = {{TUFA_NO_BOUNDARY, direction}, TUFA_ABSENT};
+    const tf_route straight = {{TUFA_NO_BOUNDARY, direction, direction}, TUFA_ABSENT};
     *next = tf_link_slot(&terrain->topology, terrain->stepped, block, offset,
                          terrain->velocities.directions[direction].velocity);
     return *next != TUFA_ABSENT

@@ -50,7 +50,8 @@ TF_INLINE tf_spot tf_probe(const tf_terrain *terrain, tufa_point cell)
 
 TF_INLINE tf_route tf_bounce(const tf_terrain *terrain, int direction, int code)
 {
-    const tf_route route = {{terrain->places.boundaries[code] - 1, tufa_opposite(direction)}, TUFA_ABSENT};
+    const int back = tufa_opposite(direction);
+    const tf_route route = {{terrain->places.boundaries[code] - 1, back, back}, TUFA_ABSENT};
     return route;
 }
 
@@ -77,7 +78,7 @@ TF_INLINE tf_route tf_mirror(const tf_terrain *terrain, tufa_point cell, int dir
     tf_route route = tf_bounce(terrain, direction, next.code == TF_CODE_STEPPED ? code : next.code);
     const int returns = tf_reflected(&terrain->velocities, direction, axes);
     if (next.code == TF_CODE_STEPPED && returns && returns != route.end.returns) {
-        route.end.returns = returns;
+        route.end.returns = route.end.image = returns;
         route.to = next.slot;
     }
     return route;
@@ -111,9 +112,8 @@ TF_INLINE tf_route tf_route_to_mirror(const tf_terrain *terrain, tufa_point cell
 
 /* A face's claim to links past others too. Walls come before plain faces, and those before mirrors. Then the
  * priority counts, and then the place in the list. */
-TF_INLINE int claim_of(const tf_place_table *places, int face)
+TF_INLINE int tf_claim(const tf_place_table *places, int code)
 {
-    const int code = TUFA_CODE_FACE_ + face;
     const int kind = places->mirrors[code] ? 0 : places->boundaries[code] ? 2 : 1;
     return (kind * 256 + places->priorities[code]) * 256 - places->boundaries[code];
 }
@@ -124,15 +124,23 @@ TF_INLINE tf_route tf_route_past_faces(const tf_terrain *terrain, tufa_point cel
                                        unsigned axes)
 {
     const tf_place_table *places = &terrain->places;
-    int best = -1;
+    int codes[3], code = -1;
     for (int axis = 0; axis < 3; axis++) {
-        const int face = 2 * axis + (terrain->velocities.directions[direction].velocity[axis] > 0);
-        if (axes >> axis & 1 && (best < 0 || claim_of(places, face) > claim_of(places, best)))
-            best = face;
+        codes[axis] =
+            TUFA_CODE_FACE_ + 2 * axis + (terrain->velocities.directions[direction].velocity[axis] > 0);
+        if (axes >> axis & 1 && (code < 0 || tf_claim(places, codes[axis]) > tf_claim(places, code)))
+            code = codes[axis];
     }
-    const int code = TUFA_CODE_FACE_ + best;
-    return places->mirrors[code] ? tf_mirror(terrain, cell, direction, code, axes)
-                                 : tf_bounce(terrain, direction, code);
+    if (!places->mirrors[code])
+        return tf_bounce(terrain, direction, code);
+
+    tf_route route = tf_mirror(terrain, cell, direction, code, axes);
+    unsigned own_axes = axes;
+    for (int axis = 0; axis < 3; axis++)
+        own_axes &= ~((unsigned)(places->priorities[codes[axis]] < places->priorities[code]) << axis);
+    if (own_axes != axes && route.end.boundary == places->boundaries[code] - 1)
+        route.end.image = tf_reflected(&terrain->velocities, direction, own_axes);
+    return route;
 }
 
 /* The wall that owns a link to a wall with this code: one of higher priority if the link cuts its corner. */
@@ -165,7 +173,7 @@ TF_INLINE tf_route tf_find_route(const tf_terrain *terrain, tufa_point cell, int
 
     const tf_spot spot = tf_probe(terrain, target);
     if (spot.code == TF_CODE_STEPPED) {
-        const tf_route across_seam = {{TUFA_NO_BOUNDARY, direction}, spot.slot};
+        const tf_route across_seam = {{TUFA_NO_BOUNDARY, direction, direction}, spot.slot};
         return across_seam;
     }
     return terrain->places.mirrors[spot.code]

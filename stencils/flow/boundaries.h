@@ -11,20 +11,20 @@ TUFA_EMBED(__FILE__)
  * free of the viscosity. The stresses of inertia are symmetric, though. So as the cell's Reynolds number
  * rises to 1/10, the image gives way to a copy with only its pressure and its sideways velocity reversed. */
 TUFA_INLINE tufa_real pressure_reply(const tufa_real *leaving, const moments *m, const flow_fluid *fluid,
-                                     int q, int returns)
+                                     int q, int image)
 {
     tufa_real normal_u[3], normal_j[3];
     FOR_AXES (a) {
-        const bool is_normal = VELOCITY(q, a) != VELOCITY(returns, a);
+        const bool is_normal = VELOCITY(q, a) != VELOCITY(image, a);
         normal_u[a] = is_normal ? m->u[a] : 0;
         normal_j[a] = is_normal ? m->j[a] : 0;
     }
     const tufa_real inertia = 9 * along(q, normal_u) * along(q, normal_j) - 3 * dot(normal_u, normal_j);
     const tufa_real sideways = along(q, m->j) - along(q, normal_j);
-    const tufa_real image = WEIGHT(q) * inertia - leaving[q];
-    const tufa_real copy = leaving[returns] - 2 * WEIGHT(q) * (m->excess + 3 * sideways);
+    const tufa_real negated = WEIGHT(q) * inertia - leaving[q];
+    const tufa_real copy = leaving[image] - 2 * WEIGHT(q) * (m->excess + 3 * sideways);
     const tufa_real share = dot(m->u, m->u) * fluid->fluidity * fluid->fluidity * 100;
-    return share >= 1 ? copy : tufa_fma(share, copy - image, image);
+    return share >= 1 ? copy : tufa_fma(share, copy - negated, negated);
 }
 
 TUFA_POINTWISE(FLOW_NAME(rule), flow_params, .components = FLOW_Q, .coefficients = 2 * FLOW_Q)
@@ -40,9 +40,9 @@ TUFA_POINTWISE(FLOW_NAME(rule), flow_params, .components = FLOW_Q, .coefficients
         const tufa_real value =
             REAL(params->factors[end.boundary]) * tufa_link_value_of(coefficients, FLOW_Q, q);
         if (params->conditions[end.boundary] == FLOW_PRESSURE)
-            values[q] = 2 * WEIGHT(q) * value + pressure_reply(leaving, &m, FLUID, q, end.returns);
+            values[q] = 2 * WEIGHT(q) * value + pressure_reply(leaving, &m, FLUID, q, end.image);
         else if (params->conditions[end.boundary] == FLOW_OUTFLOW) /* the next cell is a copy of this one */
-            values[q] = leaving[end.returns] + WEIGHT(q) * (value - m.excess);
+            values[q] = leaving[end.image] + WEIGHT(q) * (value - m.excess);
         else
             values[q] += value;
     }
