@@ -118,7 +118,7 @@ static void assert_rates_add_up(tufa_context *context, tufa_flow_condition outle
     tank_free(&tank);
 }
 
-BACKEND_TEST(flow_boundaries, the_rates_of_a_branching_vessel_add_up)
+BACKEND_TEST(flow_large, the_rates_of_a_branching_vessel_add_up)
 {
     tufa_context *context = test_context(backend);
     for (int slanting = 0; slanting < 2; slanting++) {

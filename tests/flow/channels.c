@@ -57,11 +57,11 @@ static void assert_couette(tufa_context *context, const tufa_velocity_set *set, 
 {
     const slit_flow slit = {9, .lid = 0.05};
     const tufa_flow_boundary walls[] = {{.place = TUFA_AT_Y_LOW}, {TUFA_AT_Y_HIGH, .velocity = {slit.lid}}};
-    tank tank = slit_tank(context, set, 5, 9, true);
+    tank tank = slit_tank(context, set, 2, 9, true);
     tank_fill(&tank,
               &(tufa_flow_options){set, TUFA_F64, collision, 0.1, .boundaries = walls, .boundary_count = 2});
     tank_settle(&tank, 1e-12);
-    const double drag = 5 * 0.1 * slit.lid / slit.gap;
+    const double drag = 2 * 0.1 * slit.lid / slit.gap;
     /* The regularized equilibrium has cubic terms, which a moving wall's push lacks. */
     const double tolerance = collision == TUFA_REGULARIZED ? pow(slit.lid, 3) / 50 : 1e-10;
     ASSERT_WITHIN(tank_error(&tank, slit_state, &slit).velocity, 0, tolerance);
@@ -93,8 +93,12 @@ static void assert_short_slit(tufa_context *context, tufa_flow_options options)
     tank_fill(&tank, &options);
     tank_settle(&tank, 1e-11);
     const state_error error = tank_error(&tank, slit_state, &slit);
-    ASSERT_WITHIN(error.velocity, 0, 1e-9);
-    ASSERT_WITHIN(error.pressure, 0, 1e-9);
+    /* In cells slower than a tenth of the viscosity, the faces leave out some of what little inertia there
+     * is. */
+    const double slowest = slit_state((double[]){0, 0.5, 0}, &slit).velocity[0];
+    const double tolerance = options.creeping || slowest > options.viscosity / 10 ? 1e-8 : 2e-3;
+    ASSERT_WITHIN(error.velocity, 0, tolerance * slit.peak);
+    ASSERT_WITHIN(error.pressure, 0, tolerance * -16 * slit.gradient);
     ASSERT_WITHIN(tank_rate(&tank, 1), tank_sum(&tank, tank.velocity, 0) / 16, 1e-8);
     ASSERT_WITHIN(tank_rate(&tank, 0), -tank_rate(&tank, 1), 1e-9);
     tank_free(&tank);
@@ -116,7 +120,7 @@ BACKEND_TEST(flow_channels, creeping_flow_in_a_short_slit_between_pressure_faces
     assert_short_slits(backend, true);
 }
 
-BACKEND_TEST(flow_channels, a_short_slit_between_pressure_faces_is_exact)
+BACKEND_TEST(flow_large, a_short_slit_between_pressure_faces_is_exact)
 {
     assert_short_slits(backend, false);
 }
@@ -140,7 +144,7 @@ static double duct_flow(tufa_context *context, tufa_flow_options options, int32_
     return flow / (0.0351442537 * drive * pow(side, 4) / options.viscosity);
 }
 
-BACKEND_TEST(flow_channels, a_square_duct_converges_at_second_order_whatever_the_viscosity)
+BACKEND_TEST(flow_large, a_square_duct_converges_at_second_order_whatever_the_viscosity)
 {
     tufa_context *context = test_context(backend);
     for (int s = 1; s < COUNT_OF(flow_sets); s++) {
@@ -156,7 +160,7 @@ BACKEND_TEST(flow_channels, a_square_duct_converges_at_second_order_whatever_the
     tufa_context_destroy(context);
 }
 
-BACKEND_TEST(flow_channels, a_duct_16_cells_long_between_pressure_faces_equals_an_endless_one)
+BACKEND_TEST(flow_large, a_duct_16_cells_long_between_pressure_faces_equals_an_endless_one)
 {
     tufa_context *context = test_context(backend);
     for (int s = 1; s < COUNT_OF(flow_sets); s++)
@@ -198,7 +202,7 @@ static void assert_parabola_passes(tufa_context *context, const tufa_velocity_se
     tank_free(&tank);
 }
 
-BACKEND_TEST(flow_channels, a_parabola_from_an_inlet_leaves_undisturbed)
+BACKEND_TEST(flow_large, a_parabola_from_an_inlet_leaves_undisturbed)
 {
     tufa_context *context = test_context(backend);
     for (int s = 0; s < COUNT_OF(flow_sets); s++) {
@@ -209,7 +213,7 @@ BACKEND_TEST(flow_channels, a_parabola_from_an_inlet_leaves_undisturbed)
 }
 
 /* Developed flow in a square duct peaks at 2.0963 times its mean. */
-BACKEND_TEST(flow_channels, a_uniform_inlet_gives_its_speed_times_its_area_and_develops)
+BACKEND_TEST(flow_large, a_uniform_inlet_gives_its_speed_times_its_area_and_develops)
 {
     enum {
         SIDE = 9,

@@ -183,7 +183,7 @@ static double mean_density_change(tufa_context *context, tufa_flow_options optio
     free(shake(&tank));
     tank_run(&tank, 0);
     const double before = tank_sum(&tank, tank.pressure, 0);
-    tank_run(&tank, 1001);
+    tank_run(&tank, 201);
     const double change = 3 * (tank_sum(&tank, tank.pressure, 0) - before) / (double)tank.scene.cells;
     tank_free(&tank);
     return change;

@@ -38,7 +38,7 @@ static void assert_ghia(tufa_context *context, tufa_flow_options options, int re
     tank_free(&tank);
 }
 
-BACKEND_TEST(flow_published, ghias_cavity_at_a_reynolds_number_of_100)
+BACKEND_TEST(flow_large, ghias_cavity_at_a_reynolds_number_of_100)
 {
     tufa_context *context = test_context(backend);
     for (tufa_collision collision = TUFA_TRT; collision <= TUFA_REGULARIZED; collision++)
@@ -100,11 +100,6 @@ static void assert_schaefer_turek(tufa_context *context, int32_t diameter, doubl
     ASSERT_WITHIN(difference / 0.11752, 1, 2 * tolerance);
     tank_free(&tank);
     tufa_context_destroy(context);
-}
-
-BACKEND_TEST(flow_published, schaefer_and_tureks_cylinder_on_a_coarse_grid)
-{
-    assert_schaefer_turek(test_context(backend), 10, 0.03);
 }
 
 BACKEND_TEST(flow_large, schaefer_and_tureks_cylinder)

@@ -61,7 +61,7 @@ static double shear_layer_energy(tufa_context *context, tufa_flow_options option
     return left;
 }
 
-BACKEND_TEST(flow_stability, shear_layers_need_the_regularized_collision_or_an_eddy_viscosity)
+BACKEND_TEST(flow_large, shear_layers_need_the_regularized_collision_or_an_eddy_viscosity)
 {
     tufa_context *context = test_context(backend);
     cr_assert(isnan(shear_layer_energy(context, (tufa_flow_options){&tufa_d2q9, .collision = TUFA_BGK})));
@@ -76,7 +76,7 @@ BACKEND_TEST(flow_stability, shear_layers_need_the_regularized_collision_or_an_e
     tufa_context_destroy(context);
 }
 
-BACKEND_TEST(flow_stability, only_the_regularized_collision_holds_a_cavity_at_a_reynolds_number_of_100000)
+BACKEND_TEST(flow_large, only_the_regularized_collision_holds_a_cavity_at_a_reynolds_number_of_100000)
 {
     tufa_context *context = test_context(backend);
     for (tufa_collision collision = TUFA_TRT; collision <= TUFA_REGULARIZED; collision++) {
@@ -90,7 +90,7 @@ BACKEND_TEST(flow_stability, only_the_regularized_collision_holds_a_cavity_at_a_
     tufa_context_destroy(context);
 }
 
-BACKEND_TEST(flow_stability, a_speed_of_a_fifth_with_a_viscosity_of_a_hundredth_never_gives_nan)
+BACKEND_TEST(flow_large, a_speed_of_a_fifth_with_a_viscosity_of_a_hundredth_never_gives_nan)
 {
     tufa_flow_boundary ends[] = {{TUFA_AT_X_LOW, TUFA_FLOW_INLET, .velocity = {0.2}},
                                  {.place = TUFA_AT_X_HIGH}};

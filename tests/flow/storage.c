@@ -25,7 +25,7 @@ static tank decayed_vortices(tufa_context *context, tufa_type type, double speed
 }
 
 /* Errors count against the largest speed, and must not grow as the flow gets slower. */
-static void assert_close_to_double(tufa_backend backend, flow_case run, double half_tolerance)
+static void assert_close_to_double(tufa_backend backend, flow_case run)
 {
     const double speeds[] = {0.1, 0.01, 1e-4};
     tufa_context *context = test_context(backend);
@@ -34,7 +34,7 @@ static void assert_close_to_double(tufa_backend backend, flow_case run, double h
              half = run(context, TUFA_F16, speeds[i]);
         const double largest = tank_largest(&exact, exact.velocity, 3);
         ASSERT_WITHIN(tank_error(&single, state_of_tank, &exact).velocity / largest, 0, 5e-5);
-        ASSERT_WITHIN(tank_error(&half, state_of_tank, &exact).velocity / largest, 0, half_tolerance);
+        ASSERT_WITHIN(tank_error(&half, state_of_tank, &exact).velocity / largest, 0, 0.005);
         tank_free(&exact);
         tank_free(&single);
         tank_free(&half);
@@ -42,18 +42,31 @@ static void assert_close_to_double(tufa_backend backend, flow_case run, double h
     tufa_context_destroy(context);
 }
 
-/* Near the steady state, what the force adds in a step is lost in half precision's rounding. */
-BACKEND_TEST(flow_storage, a_slit_stays_close_to_double)
+BACKEND_TEST(flow_large, a_slit_stays_close_to_double)
 {
-    assert_close_to_double(backend, settled_slit, 0.04);
+    assert_close_to_double(backend, settled_slit);
 }
 
-BACKEND_TEST(flow_storage, a_cavity_stays_close_to_double)
+BACKEND_TEST(flow_large, a_cavity_stays_close_to_double)
 {
-    assert_close_to_double(backend, settled_cavity, 0.003);
+    assert_close_to_double(backend, settled_cavity);
 }
 
 BACKEND_TEST(flow_storage, vortices_stay_close_to_double)
 {
-    assert_close_to_double(backend, decayed_vortices, 0.003);
+    assert_close_to_double(backend, decayed_vortices);
+}
+
+/* A step here adds a ten-thousandth of the speed, which rounding to the nearest half would drop. */
+BACKEND_TEST(flow_large, a_wide_slit_does_not_stall_in_half_precision)
+{
+    const slit_flow slit = {48, .peak = 0.01};
+    tufa_context *context = test_context(backend);
+    tank tank = slit_tank(context, &tufa_d2q9, 1, 48, true);
+    tank_fill(&tank,
+              &(tufa_flow_options){.type = TUFA_F16, .viscosity = 0.04, .force = {slit_drive(&slit, 0.04)}});
+    tank_run(&tank, 50000);
+    ASSERT_WITHIN(tank_error(&tank, slit_state, &slit).velocity / slit.peak, 0, 0.005);
+    tank_free(&tank);
+    tufa_context_destroy(context);
 }

@@ -124,6 +124,24 @@ static double regularized_population(const cell_state *cell, int i, double kept)
     return population;
 }
 
+/* The norm of the third moments c_a c_a c_b beyond what the velocity, the force and the stress account for.
+ */
+static double roughness(const cell_state *cell, const double *f)
+{
+    const double *u = cell->velocity;
+    double square = 0;
+    for (int a = 0; a < cell->dims; a++)
+        for (int b = 0; b < cell->dims; b++) {
+            double moment = cell->options->force[b] / 6 -
+                            u[b] * (1.0 / 3 + u[a] * u[a] + cell->stress[a][a]) -
+                            2 * u[a] * cell->stress[a][b];
+            for (int i = 0; i < cell->count; i++)
+                moment += velocity_of(cell, i)[a] * velocity_of(cell, i)[a] * velocity_of(cell, i)[b] * f[i];
+            square += a == b ? 0 : moment * moment;
+        }
+    return sqrt(square);
+}
+
 static double relaxed_population(const cell_state *cell, int i, double even_time)
 {
     const tufa_flow_options *options = cell->options;
@@ -136,9 +154,8 @@ static double relaxed_population(const cell_state *cell, int i, double even_time
 void textbook_collide(const tufa_flow_options *options, double *populations)
 {
     const cell_state cell = analyse(options, populations);
-    const double time = relaxation_time(&cell);
+    const double time = relaxation_time(&cell), kept = 1 - 1 / (time + roughness(&cell, populations));
     for (int i = 0; i < cell.count; i++)
-        populations[i] = options->collision == TUFA_REGULARIZED
-                             ? regularized_population(&cell, i, 1 - 1 / time)
-                             : relaxed_population(&cell, i, time);
+        populations[i] = options->collision == TUFA_REGULARIZED ? regularized_population(&cell, i, kept)
+                                                                : relaxed_population(&cell, i, time);
 }

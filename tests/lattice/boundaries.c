@@ -23,11 +23,11 @@ BACKEND_TEST(lattice_links, a_link_past_several_faces_goes_by_priority_and_then_
     tufa_context *context = test_context(backend);
     for (int m = 0; m < COUNT_OF(diagonal_models); m++) {
         const lattice_spec spec = {diagonal_models[m], .with_rule = true, .boundary_count = 5,
-                                   .boundaries = {{.place = TUFA_AT_Z_HIGH},
-                                                  {TUFA_AT_Y_LOW, .priority = -1},
+                                   .boundaries = {{TUFA_AT_Z_HIGH, .priority = 1},
+                                                  {.place = TUFA_AT_Y_LOW},
                                                   {.place = TUFA_AT_X_LOW},
-                                                  {TUFA_AT_Y_HIGH, .priority = 2},
-                                                  {TUFA_AT_X_HIGH, .mirror = true, .priority = 9}}};
+                                                  {TUFA_AT_Y_HIGH, .priority = 200},
+                                                  {TUFA_AT_X_HIGH, .mirror = true, .priority = 255}}};
         twin_trial(context, &spec, &(scene_spec){{9, 8, 5}, FULL, .origin = {-4, -8, 1}});
     }
     tufa_context_destroy(context);
@@ -164,7 +164,7 @@ static void choose_boundaries(lattice_spec *spec, uint64_t *random)
     for (int left = COUNT_OF(places); left > 2; left--) {
         tufa_lattice_boundary *drawn = &places[random_bits(random) % left];
         drawn->mirror = random_bits(random) % 2;
-        drawn->priority = (int)(random_bits(random) % 3);
+        drawn->priority = random_bits(random) % 3;
         spec->boundaries[spec->boundary_count++] = *drawn;
         *drawn = places[left - 1];
     }

@@ -54,6 +54,29 @@ Test(half, floats_round_to_the_nearest_and_ties_to_even)
     cr_assert_eq(tufa_half_from_float(-1e-40F), HALF_SIGN);
 }
 
+Test(half, dithering_picks_one_of_two_neighbours_and_is_right_on_average)
+{
+    enum {
+        STEPS = 1000
+    };
+    uint64_t random = 1;
+    for (int round = 0; round < 200; round++) {
+        const unsigned half = 0x400 + random_bits(&random) % 0x7700 + round % 2 * HALF_SIGN;
+        const double below = value_of(half), gap = value_of(half + 1) - below;
+        const float value = (float)(below + gap * random_fraction(&random));
+        const int64_t first = (int64_t)(random_bits(&random) >> 24);
+        double mean = 0;
+        for (int64_t step = first; step < first + STEPS; step++) {
+            const double dithered = tufa_half_dither(value, step);
+            if ((dithered != below && dithered != below + gap) ||
+                tufa_half_dither((float)below, step) != below)
+                cr_assert_fail("%a became %a in step %ld", value, dithered, (long)step);
+            mean += dithered / STEPS;
+        }
+        cr_assert_lt(fabs((mean - value) / gap), 0.005);
+    }
+}
+
 Test(half, a_nan_with_only_low_bits_stays_one)
 {
     const uint32_t bits = 0x7f800001;

@@ -109,6 +109,12 @@ static double times(const plain_lattice *plain, double a, double b)
     return in_precision(plain, in_precision(plain, a) * in_precision(plain, b));
 }
 
+static double as_stored(const plain_lattice *plain, double value)
+{
+    const tufa_type type = plain->spec.type;
+    return rounded_to(type, type == TUFA_F16 ? tufa_half_dither((float)value, plain->step) : value);
+}
+
 /* The collision and the rule both have this form. */
 static double mixture(const plain_lattice *plain, double kept, double shared, double food)
 {
@@ -123,7 +129,7 @@ static double collided(const plain_lattice *plain, int64_t cell, int direction)
     const double *f = plain->populations + cell, *coefficients = plain->coefficients + cell;
     const double food =
         plus(plain, plus(plain, coefficients[0], 2 * coefficients[cells]), (double)(plain->step % 7));
-    return rounded_to(plain->spec.type, mixture(plain, f[direction * cells], f[next * cells], food));
+    return as_stored(plain, mixture(plain, f[direction * cells], f[next * cells], food));
 }
 
 static double returning(const plain_lattice *plain, int64_t cell, int direction, plain_route route)
@@ -134,7 +140,7 @@ static double returning(const plain_lattice *plain, int64_t cell, int direction,
     const tufa_link link = {scene_point(&plain->scene, cell), direction, route.boundary};
     const double mark = (double)(32 * route.boundary + route.direction + plain->step % 7);
     const double stamped = mixture(plain, leaving, collided(plain, cell, 0), mark);
-    return rounded_to(plain->spec.type, plus(plain, stamped, plain_link_value(&link, NULL)));
+    return as_stored(plain, plus(plain, stamped, plain_link_value(&link, NULL)));
 }
 
 static void send(plain_lattice *plain, int64_t cell, int direction, plain_route route, double *next)

@@ -59,12 +59,20 @@ bool plain_is_stepped(const plain_lattice *plain, tufa_point cell)
     return scene_is_active(&plain->scene, cell) && boundary_of_cell(plain, cell) == TUFA_NO_BOUNDARY;
 }
 
-static bool outranks(const plain_lattice *plain, int boundary, int other)
+static int priority_of(const plain_lattice *plain, int boundary)
 {
-    if (other == TUFA_NO_BOUNDARY)
-        return true;
-    const int lead = plain->spec.boundaries[boundary].priority - plain->spec.boundaries[other].priority;
-    return lead > 0 || (lead == 0 && boundary < other);
+    return boundary == TUFA_NO_BOUNDARY ? 0 : plain->spec.boundaries[boundary].priority;
+}
+
+static bool is_mirror(const plain_lattice *plain, int boundary)
+{
+    return boundary != TUFA_NO_BOUNDARY && plain->spec.boundaries[boundary].mirror;
+}
+
+static int higher_of(const plain_lattice *plain, int boundary, int other)
+{
+    const int lead = priority_of(plain, boundary) - priority_of(plain, other);
+    return other == TUFA_NO_BOUNDARY || lead > 0 || (lead == 0 && boundary < other) ? boundary : other;
 }
 
 static link_owner owner_past_faces(const plain_lattice *plain, tufa_point target)
@@ -72,17 +80,17 @@ static link_owner owner_past_faces(const plain_lattice *plain, tufa_point target
     const tufa_grid_options *grid = &plain->scene.options;
     link_owner solid = {.boundary = TUFA_NO_BOUNDARY}, mirror = {.boundary = TUFA_NO_BOUNDARY};
     bool bare = false;
-    for (int axis = 2; axis >= 0; axis--) {
+    for (int axis = 0; axis < 3; axis++) {
         const bool low = target.at[axis] < grid->box.lo[axis], high = target.at[axis] >= grid->box.hi[axis];
         if (grid->periodic[axis] || !(low || high))
             continue;
         const int face = boundary_at(plain, TUFA_AT_X_LOW + 2 * axis + high, 0);
         if (face == TUFA_NO_BOUNDARY)
             bare = true;
-        else if (plain->spec.boundaries[face].mirror)
-            mirror = (link_owner){face, mirror.mirrored | 1U << axis};
-        else if (outranks(plain, face, solid.boundary))
-            solid.boundary = face;
+        else if (is_mirror(plain, face))
+            mirror = (link_owner){higher_of(plain, face, mirror.boundary), mirror.mirrored | 1U << axis};
+        else
+            solid.boundary = higher_of(plain, face, solid.boundary);
     }
     return bare || solid.boundary != TUFA_NO_BOUNDARY ? solid : mirror;
 }
@@ -95,11 +103,15 @@ static link_owner first_owner(const plain_lattice *plain, tufa_point cell, int d
     if (scene_index(&plain->scene, target) == OUTSIDE)
         return owner_past_faces(plain, target);
     link_owner owner = {.boundary = boundary_of_cell(plain, target)};
-    if (owner.boundary == TUFA_NO_BOUNDARY || !plain->spec.boundaries[owner.boundary].mirror)
-        return owner;
-    for (int axis = 0; axis < 3; axis++)
-        if (boundary_of_cell(plain, moved_along(cell, velocity, 1U << axis)) == owner.boundary)
+    const bool mirror = is_mirror(plain, owner.boundary);
+    for (int axis = 0; axis < 3; axis++) {
+        const int beside = boundary_of_cell(plain, moved_along(cell, velocity, 1U << axis));
+        if (mirror && beside == owner.boundary)
             owner.mirrored |= 1U << axis;
+        if (!mirror && !is_mirror(plain, beside) &&
+            priority_of(plain, beside) > priority_of(plain, owner.boundary))
+            owner.boundary = beside;
+    }
     return owner;
 }
 

@@ -39,13 +39,14 @@ BACKEND_TEST(lattice_stops, divergence_names_its_step)
 {
     const tufa_type types[] = {TUFA_F32, TUFA_F64, TUFA_F16};
     const tufa_point victims[] = {{{12, 12, 12}}, {{26, 23, 0}}};
-    const double poisons[] = {NAN, INFINITY, -INFINITY};
+    /* The GPU's own NaN has every bit set, which rounding could carry into the sign. */
+    const double poisons[] = {NAN, INFINITY, nan("0x7ffffffffffff"), -INFINITY};
     const int steps[] = {0, 1, 2, 3, 10, 65, 130};
     tufa_context *context = test_context(backend);
     for (int round = 0; round < 6; round++) {
         twin *twin = spoilable_twin(context, types[round % 3], victims[round % 2]);
         for (int i = 0; i < COUNT_OF(steps); i++) {
-            const spoil_params params = {steps[i], i, .poison = poisons[(i + round) % 3]};
+            const spoil_params params = {steps[i], i, .poison = poisons[(i + round) % 4]};
             ASSERT_OK(context, tufa_lattice_run(twin->lattice, &params, steps[i] / 2));
             assert_stops(twin, &params, steps[i] - steps[i] / 2 + (round < 3 ? 1 : 6));
             ASSERT_OK(context, tufa_lattice_clear(twin->lattice));
@@ -58,12 +59,11 @@ BACKEND_TEST(lattice_stops, divergence_names_its_step)
 BACKEND_TEST(lattice_stops, a_rule_can_diverge_too)
 {
     tufa_context *context = test_context(backend);
-    twin *twin = spoilable_twin(context, TUFA_F32, (tufa_point){{0}});
     for (int step = 0; step < 4; step++) {
-        assert_stops(twin, &(spoil_params){step, .by_rule = true, .poison = NAN}, 4);
-        ASSERT_OK(context, tufa_lattice_clear(twin->lattice));
+        twin *twin = spoilable_twin(context, step < 2 ? TUFA_F32 : TUFA_F16, (tufa_point){{0}});
+        assert_stops(twin, &(spoil_params){step, .by_rule = true, .poison = nan("0x7ffffffffffff")}, 4);
+        twin_free(twin);
     }
-    twin_free(twin);
     tufa_context_destroy(context);
 }
 
@@ -71,10 +71,10 @@ BACKEND_TEST(lattice_stops, a_value_too_large_for_half_precision_is_infinity)
 {
     tufa_context *context = test_context(backend);
     twin *twin = spoilable_twin(context, TUFA_F16, (tufa_point){{12, 12, 12}});
-    ASSERT_OK(context, tufa_lattice_run(twin->lattice, &(spoil_params){1, 2, .poison = 65519}, 4));
-    assert_stops(twin, &(spoil_params){6, 2, .poison = -65520}, 3);
+    ASSERT_OK(context, tufa_lattice_run(twin->lattice, &(spoil_params){1, 2, .poison = 65000}, 4));
+    assert_stops(twin, &(spoil_params){6, 2, .poison = -65536}, 3);
     ASSERT_OK(context, tufa_lattice_clear(twin->lattice));
-    assert_stops(twin, &(spoil_params){2, .by_rule = true, .poison = 65520}, 3);
+    assert_stops(twin, &(spoil_params){2, .by_rule = true, .poison = 65536}, 3);
     twin_free(twin);
     tufa_context_destroy(context);
 }
