@@ -30,6 +30,26 @@ batch_options batch_defaults(void)
     return (batch_options){.geometry = GEOMETRY_DEFAULTS, .axis = ALL_AXES, .fields = field_defaults()};
 }
 
+void parse_batch_command(const command_spec *command, int argc, char **argv, batch_options *options)
+{
+    const int first_file = parse_command_line(command, argc, argv);
+    options->files = argv + first_file;
+    options->file_count = argc - first_file;
+    if (options->file_count == 0)
+        fail(EXIT_BAD_INPUT, "usage: tufa %s", command->usage);
+}
+
+bool has_result(tufa_status status)
+{
+    return status == TUFA_OK || status == TUFA_NOT_CONVERGED || status == TUFA_DIVERGED;
+}
+
+void drop_absent_axes(bool periodic[3], int dims)
+{
+    for (int absent = dims; absent < 3; absent++)
+        periodic[absent] = false;
+}
+
 /* "-rock" for scans/rock.tif. */
 static void tag_file(char tag[PATH_MAX], const char *path)
 {
@@ -100,7 +120,7 @@ static void open_batch_context(batch *batch, const sample *sample, const tufa_vo
 {
     const double solves = (double)sample->axis_count * (batch->options->file_count - sample->index);
     batch->context =
-        open_context(batch->options->backend, solves * count_active(mask) * batch->solver->updates_a_cell);
+        open_context(batch->options->backend, solves * batch->solver->cost(batch->solver->settings, mask));
 }
 
 static bool prepare(batch *batch, sample *sample)
@@ -138,10 +158,11 @@ static tufa_status solve_with_progress(const batch *batch, const sample *sample,
                                        axis_answer *answer, double *seconds)
 {
     const double files_done = sample->index + (double)(axis - sample->first_axis) / sample->axis_count;
-    const double share = files_done / batch->options->file_count;
-    const double seconds_left = share > 0 ? (seconds_now() - batch->started) * (1 - share) / share : NAN;
+    const double files = batch->options->file_count;
+    const batch_position position = {files_done / files, 1 / (files * sample->axis_count),
+                                     seconds_now() - batch->started};
     progress_meter meter;
-    progress_start_solve(&meter, batch->context, share, seconds_left);
+    progress_start_solve(&meter, batch->context, batch->solver->progress, position);
     const tufa_status status =
         batch->solver->solve(batch->solver->settings, batch->context, sample->volume, axis, answer);
     *seconds = progress_stop(&meter, batch->context);
@@ -168,6 +189,7 @@ static bool write_fields(const batch *batch, sample *sample, int axis, const axi
         return true;
     }
     field_files files = files_of_solve(batch, sample->index, axis);
+    move_layers_to_cells(&files, sample->volume, tufa_field_grid(answer->fields[SCALAR_FIELD]));
     return try_write_fields(batch->context, answer->fields, &files, answer->report, &sample->failure);
 }
 
@@ -204,6 +226,26 @@ static void solve_axis(batch *batch, sample *sample, int axis)
         tufa_field_destroy(answer.fields[f]);
 }
 
+static json_t *greatest_over_axes(const json_t *axes, const char *key)
+{
+    double greatest = NAN;
+    for (int axis = 0; axis < 3; axis++) {
+        const json_t *value = json_object_get(json_object_get(axes, axis_name(axis)), key);
+        if (json_is_number(value))
+            greatest = fmax(greatest, json_number_value(value));
+    }
+    return number_to_json(greatest);
+}
+
+static void summarize(const batch *batch, const sample *sample)
+{
+    json_t *report = sample->report;
+    json_object_set_new(report, "porosity", greatest_over_axes(sample->axes, "porosity"));
+    json_object_set_new(report, "connected_porosity", greatest_over_axes(sample->axes, "connected_porosity"));
+    batch->solver->summarize(batch->solver->settings, sample->axes, report);
+    json_object_set_new(report, "axes", sample->axes);
+}
+
 static json_t *solve_file(batch *batch, int index)
 {
     sample sample = {.index = index, .geometry = batch->options->geometry};
@@ -214,8 +256,7 @@ static json_t *solve_file(batch *batch, int index)
         sample.axes = json_object();
         for (int turn = 0; turn < sample.axis_count; turn++)
             solve_axis(batch, &sample, sample.first_axis + turn);
-        batch->solver->summarize(batch->solver->settings, sample.axes, sample.report);
-        json_object_set_new(sample.report, "axes", sample.axes);
+        summarize(batch, &sample);
     } else {
         json_object_set_new(sample.report, "status", json_string("failed"));
         report_failure(batch, &sample, sample.report);

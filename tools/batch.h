@@ -26,25 +26,43 @@ typedef struct {
 } axis_answer;
 
 typedef struct {
-    const void *settings;  /* for the two functions */
-    double updates_a_cell; /* the stencil updates that cost as much as a solve, to choose a back end by */
+    const void *settings; /* for the functions */
+    solve_progress progress;
     const char *const *columns; /* of the CSV table, ended by NULL: keys of a file's report or of an axis's */
+
+    /* The stencil updates that cost as much as one solve of these cells, to choose a back end by. */
+    double (*cost)(const void *settings, const tufa_volume *mask);
 
     /* A solve that stops short has both a report and a failure's status. */
     tufa_status (*solve)(const void *settings, tufa_context *context, const tufa_volume *volume, int axis,
                          axis_answer *answer);
 
-    /* Adds to a file's report what holds for all of its "axes". */
+    /* Adds to a file's report what holds for all of its "axes", besides the porosities. */
     void (*summarize)(const void *settings, const json_t *axes, json_t *report);
 } batch_solver;
 
 batch_options batch_defaults(void);
 
+/* Parses the arguments, whose operands become the options' files. Fails if there are none. */
+void parse_batch_command(const command_spec *command, int argc, char **argv, batch_options *options);
+
+/* Whether a solver that returned this status has filled in its result. */
+bool has_result(tufa_status status);
+
+/* One --periodic serves a batch of 2D and 3D volumes alike. */
+void drop_absent_axes(bool periodic[3], int dims);
+
 /* Checks the outputs, does the work and prints the results. Returns the highest exit status of any file. */
 int run_batch(const batch_options *options, const batch_solver *solver);
 
-/* Table rows, given a pointer to batch_options. */
+#define LAST_BATCH_COLUMNS "voxel_x_m", "voxel_y_m", "voxel_z_m", "voxel_source", "error", NULL
+#define BATCH_NAMES_HELP \
+    "With several files or axes, the names of saved fields and pictures gain the file's and the axis's.\n\n"
+
+/* Table rows, given a solver's bool[3], and given a pointer to batch_options. */
 // clang-format off
+#define SIDES_OPTION(periodic) \
+    {"periodic", "xyz", "the sides that wrap (default: none)", parse_periodic, periodic}
 #define BATCH_OPTIONS(options) \
     {"axis", "x|y|z|all", "the direction of the flow (default: all)", parse_axis, &(options)->axis}, \
     VOLUME_OPTIONS(&(options)->geometry), \

@@ -166,9 +166,15 @@ tufa_context *open_host_context(void)
 
 tufa_context *open_context(tufa_backend backend, double expected_updates)
 {
-    tufa_context *context = create_context(backend, expected_updates);
+    tufa_context *context = create_context(backend, fmax(expected_updates, 1)); /* 0 would mean many */
     say("back end: %s (%s)", backend_name(tufa_context_backend(context)), tufa_context_device_name(context));
     return context;
+}
+
+/* Each population moves through memory as a scalar does, but without the gain of several steps a pass. */
+double cost_of_lattice(const tufa_velocity_set *velocities, double cells, double steps)
+{
+    return 2.0 * velocities->count * cells * steps;
 }
 
 const char *backend_name(tufa_backend backend)

@@ -17,6 +17,7 @@ enum {
 /* Each takes the arguments from its own name on, and returns an exit status. */
 int command_bench(int argc, char **argv);
 int command_info(int argc, char **argv);
+int command_permeability(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_slice(int argc, char **argv);
 int command_tortuosity(int argc, char **argv);
@@ -61,6 +62,9 @@ tufa_context *open_host_context(void);
 /* A context for a job of this many cell updates. Says which processor it took. */
 tufa_context *open_context(tufa_backend backend, double expected_updates);
 
+/* The updates of a scalar stencil that take as long as these steps of a lattice. */
+double cost_of_lattice(const tufa_velocity_set *velocities, double cells, double steps);
+
 /* "auto", "cpu" or "cuda". */
 const char *backend_name(tufa_backend backend);
 
@@ -79,10 +83,22 @@ void print_json(json_t *object);
 /* Seconds on a steady clock. */
 double seconds_now(void);
 
+/* What a solver tells the progress callback. */
+typedef enum {
+    OPEN_ITERATIONS, /* and only a limit to them */
+    FORECAST_STEPS,  /* and how many it expects */
+} solve_progress;
+
+typedef struct {
+    double share_done, share_a_solve;
+    double seconds; /* so far */
+} batch_position;
+
 /* Shows a run's progress on standard error: a bar on a terminal, and a line now and then elsewhere. */
 typedef struct {
-    double cells;                    /* updated in each step of a run */
-    double share_done, seconds_left; /* of the batch, when a solve starts */
+    double cells;                       /* updated in each step of a run */
+    batch_position batch;               /* when a solve starts */
+    int64_t steps_before, steps_in_all; /* of a run in parts */
     double started, shown;
     bool terminal, drawn;
 } progress_meter;
@@ -90,10 +106,12 @@ typedef struct {
 /* Makes the meter the context's progress callback, until progress_stop. */
 void progress_start(progress_meter *meter, tufa_context *context, int64_t cells);
 
-/* The same for one solve of a batch. How long a solve will take is unknown, so the bar and the time left are
- * the batch's; the time is NaN while there is nothing to judge it by. */
-void progress_start_solve(progress_meter *meter, tufa_context *context, double share_done,
-                          double seconds_left);
+/* For a run in several calls, before each: the steps so far, and those expected in all. */
+void progress_continue(progress_meter *meter, int64_t steps_before, int64_t steps_in_all);
+
+/* As progress_start, for one solve of a batch. The bar and the time left are the batch's. */
+void progress_start_solve(progress_meter *meter, tufa_context *context, solve_progress kind,
+                          batch_position batch);
 
 /* Clears the bar, and returns the seconds since progress_start. */
 double progress_stop(progress_meter *meter, tufa_context *context);

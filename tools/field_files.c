@@ -31,7 +31,7 @@ field_files plan_field_files(const field_options *options, const char *tag, int 
         picture->slice = options->slice;
         picture->slice.component = f == VECTOR_FIELD ? axis : 0;
         if (picture->slice.axis == NOT_GIVEN)
-            picture->slice.axis = axis == 2 ? 1 : 2;
+            picture->slice.axis = view_showing(axis);
     }
     return files;
 }
@@ -77,6 +77,16 @@ bool try_fit_pictures(const field_files *files, const tufa_volume *volume, failu
             !try_status(context, tufa_slice_check(context, &picture->slice, &volume->array.box), failure))
             return false;
     return true;
+}
+
+void move_layers_to_cells(field_files *files, const tufa_volume *volume, const tufa_grid *grid)
+{
+    for (int f = 0; f < FIELD_COUNT; f++) {
+        tufa_slice *slice = &files->pictures[f].slice;
+        const double cells = tufa_box_extent(&tufa_grid_topology(grid)->box, slice->axis);
+        if (slice->layer != TUFA_MIDDLE_LAYER)
+            slice->layer = (int32_t)((slice->layer + 0.5) * cells / volume->array.box.hi[slice->axis]);
+    }
 }
 
 static void append_to(json_t *report, const char *key, json_t *item)

@@ -35,6 +35,9 @@ void claim_field_files(json_t *claimed, const field_files *files);
 /* Whether the pictures can be drawn of this volume. */
 bool try_fit_pictures(const field_files *files, const tufa_volume *volume, failure *failure);
 
+/* --layer counts the volume's voxels, which a solver may have cut into smaller cells. */
+void move_layers_to_cells(field_files *files, const tufa_volume *volume, const tufa_grid *grid);
+
 /* Writes the files, and lists them in the report's "saved" and "pictures". */
 bool try_write_fields(tufa_context *context, tufa_field *const fields[FIELD_COUNT], field_files *files,
                       json_t *report, failure *failure);

@@ -10,15 +10,52 @@ enum {
     INLET_DEPTH = 32, /* about as far as heat gets in a few thousand steps */
 };
 
-static bool is_file(const char *source)
+const char *geometry_file(const run_options *options)
 {
-    return source && find_geometry(source) == TUFA_GEOMETRY_COUNT;
+    const char *source = options->geometry.source;
+    return source && find_geometry(source) == TUFA_GEOMETRY_COUNT ? source : NULL;
 }
 
-static void check_options(const run_options *options)
+bool start_is_geometry(const run_options *options)
+{
+    return options->init && !options->geometry.source && !options->geometry.size.dims;
+}
+
+/* Where --init stands in for the geometry, --crop and the other options for files apply to it. */
+geometry_options start_file(const run_options *options)
+{
+    geometry_options file = start_is_geometry(options) ? options->geometry : GEOMETRY_DEFAULTS;
+    file.source = options->init;
+    return file;
+}
+
+tufa_type choose_precision(const run_options *options, const tufa_volume *start)
+{
+    if (options->precision != TUFA_TYPE_COUNT)
+        return options->precision;
+    return start && start->array.type == TUFA_F64 ? TUFA_F64 : TUFA_F32;
+}
+
+void refuse_if(bool given, const char *option, const char *model)
+{
+    if (given)
+        fail(EXIT_BAD_INPUT, "%s does not apply to %s", option, model);
+}
+
+static void refuse_flow_options(const model *model, const run_options *options)
+{
+    refuse_if(options->flow.kind != NOT_GIVEN, "--case", model->name);
+    refuse_if(options->flow.quantity != NOT_GIVEN, "--quantity", model->name);
+    refuse_if(options->flow.view != NOT_GIVEN, "--view", model->name);
+    refuse_if(options->flow.tolerance > 0, "--tolerance", model->name);
+    if (options->precision == TUFA_F16)
+        fail(EXIT_BAD_INPUT, "%s runs in f32 or f64", model->name);
+}
+
+void check_run_options(const run_options *options)
 {
     const geometry_options *geometry = &options->geometry;
-    if (geometry->size.dims && is_file(geometry->source))
+    if (geometry->size.dims && geometry_file(options))
         fail(EXIT_BAD_INPUT,
              "--size is for full, ball, shell and pack; --crop takes a part of a file like %s",
              geometry->source);
@@ -26,7 +63,7 @@ static void check_options(const run_options *options)
         fail(EXIT_BAD_INPUT, "--phase selects from a --geometry, and there is none");
     check_distinct(options->save, options->picture.path);
     check_distinct(options->picture.path, options->init);
-    check_distinct(options->save, is_file(geometry->source) ? geometry->source : NULL);
+    check_distinct(options->save, geometry_file(options));
     check_writable(options->save, ".npy");
 }
 
@@ -46,19 +83,16 @@ static void load_geometry(job *job, tufa_context *context, geometry_options geom
     tufa_volume_destroy(volume);
 }
 
-/* Where --init stands in for the geometry, --crop and the other options for files apply to it. */
 static void load_volumes(job *job, const run_options *options)
 {
     tufa_context *context = open_host_context();
-    const bool start_is_geometry = options->init && !options->geometry.source && !options->geometry.size.dims;
     if (options->init) {
-        geometry_options file = start_is_geometry ? options->geometry : GEOMETRY_DEFAULTS;
-        file.source = options->init;
+        const geometry_options file = start_file(options);
         job->start = load_start(context, job->model, &file);
     }
-    if (start_is_geometry && job->boundaries.region_count)
+    if (start_is_geometry(options) && job->boundaries.region_count)
         fail(EXIT_BAD_INPUT, "--fix label:V needs a --geometry that holds the labels");
-    if (start_is_geometry)
+    if (start_is_geometry(options))
         job->mask = mask_of_start(job->start, options->init);
     else
         load_geometry(job, context, options->geometry);
@@ -130,22 +164,21 @@ job prepare_job(const model *model, const run_options *options)
         .model = model,
         .params = set_parameters(model, &options->settings),
         .steps = options->steps == NOT_GIVEN ? model->steps : options->steps,
-        .precision = options->precision,
         .boundaries = parse_boundaries(model, &options->fixes),
     };
     picture_options picture = options->picture;
+    if (picture.slice.axis == NOT_GIVEN)
+        picture.slice.axis = tufa_slice_defaults().axis;
     if (picture.slice.component == NOT_GIVEN)
         picture.slice.component = model->drawn;
     if (picture.slice.component >= count_components(model))
         fail(EXIT_BAD_INPUT, "%s has no component %d", model->name, picture.slice.component);
-    check_options(options);
+    refuse_flow_options(model, options);
+    check_run_options(options);
 
     load_volumes(&job, options);
-    memcpy(job.voxel, job.mask->voxel, sizeof job.voxel);
-    if (job.precision == TUFA_TYPE_COUNT)
-        job.precision = job.start && job.start->array.type == TUFA_F64 ? TUFA_F64 : TUFA_F32;
-    const char *source = options->geometry.source;
-    job.pictures = plan_pictures(&picture, job.mask, is_file(source) ? source : NULL);
+    job.precision = choose_precision(options, job.start);
+    job.pictures = plan_pictures(&picture, job.mask, geometry_file(options));
     choose_start(&job, options);
     return job;
 }

@@ -6,6 +6,12 @@
 #include "geometry.h"
 #include "pictures.h"
 
+/* The options that only `flow` takes. */
+typedef struct {
+    int kind, quantity, view; /* each may be NOT_GIVEN */
+    double tolerance;         /* or 0 */
+} flow_choices;
+
 typedef struct {
     geometry_options geometry;
     bool periodic[3];
@@ -13,12 +19,32 @@ typedef struct {
     text_list settings, fixes;
     tufa_type precision; /* or TUFA_TYPE_COUNT */
     const char *init, *save;
-    picture_options picture; /* its component may be NOT_GIVEN */
+    picture_options picture; /* its axis and component may be NOT_GIVEN */
+    flow_choices flow;
     tufa_backend backend;
     tufa_method method;
     bool json;
 } run_options;
 
+/* Fails if the options contradict each other, or an output could not be written. */
+void check_run_options(const run_options *options);
+
+/* Fails if an option was given that this model or case has no use for. */
+void refuse_if(bool given, const char *option, const char *model);
+
+/* The file that --geometry names, or NULL. */
+const char *geometry_file(const run_options *options);
+
+/* Whether --init stands in for the geometry. */
+bool start_is_geometry(const run_options *options);
+
+/* How to read --init. */
+geometry_options start_file(const run_options *options);
+
+/* That of --precision, or else of the start, which may be NULL. */
+tufa_type choose_precision(const run_options *options, const tufa_volume *start);
+
+/* A run of one stencil. */
 typedef struct {
     const model *model;
     model_params params;
@@ -26,7 +52,6 @@ typedef struct {
     tufa_type precision;
     boundary_list boundaries;
     picture_list pictures;
-    double voxel[3];
     tufa_volume *mask;
     tufa_volume *labels, *start; /* each may be NULL */
 } job;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "flow/parameters.h"
 
 enum {
     SEED_SPACING = 32, /* cells */
@@ -118,11 +119,13 @@ void list_models(bool json)
     if (!json) {
         for (int i = 0; i < COUNT_OF(models); i++)
             print_model(&models[i]);
+        print_flow_model();
         return;
     }
     json_t *list = json_array();
     for (int i = 0; i < COUNT_OF(models); i++)
         json_array_append_new(list, model_to_json(&models[i]));
+    json_array_append_new(list, flow_model_to_json());
     print_json(json_pack("{s:o}", "models", list));
 }
 

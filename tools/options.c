@@ -118,6 +118,16 @@ bool scan_range(const char **text, tufa_range *range)
     return true;
 }
 
+bool find_name(const char *text, const char *const *names, int count, int *index)
+{
+    for (int i = 0; i < count; i++)
+        if (strcmp(text, names[i]) == 0) {
+            *index = i;
+            return true;
+        }
+    return false;
+}
+
 const char *parse_flag(const char *text, void *target)
 {
     (void)text;
@@ -154,6 +164,25 @@ const char *parse_index(const char *text, void *target)
     return NULL;
 }
 
+const char *parse_tolerance(const char *text, void *target)
+{
+    double *tolerance = target;
+    const bool valid = scan_number(&text, tolerance) && !*text && *tolerance > 0 && *tolerance < 1;
+    return valid ? NULL : "a number between 0 and 1";
+}
+
+const char *parse_limit(const char *text, void *target)
+{
+    return !parse_index(text, target) && *(int *)target > 0 ? NULL : "a whole number from 1 to 2147483647";
+}
+
+const char *parse_positive(const char *text, void *target)
+{
+    double *value = target;
+    return scan_number(&text, value) && !*text && *value > 0 && isfinite(*value) ? NULL
+                                                                                 : "a finite number above 0";
+}
+
 const char *parse_extents(const char *text, void *target)
 {
     const char *const expected = "N or X,Y[,Z], each from 1 to 2^29";
@@ -168,20 +197,16 @@ const char *parse_extents(const char *text, void *target)
     return *text ? expected : NULL;
 }
 
+static const char *const axis_names[] = {"x", "y", "z", [ALL_AXES] = "all"};
+
 const char *axis_name(int axis)
 {
-    static const char *const names[] = {"x", "y", "z", [ALL_AXES] = "all"};
-    return names[axis];
+    return axis_names[axis];
 }
 
 const char *parse_axis(const char *text, void *target)
 {
-    for (int axis = 0; axis <= ALL_AXES; axis++)
-        if (strcmp(text, axis_name(axis)) == 0) {
-            *(int *)target = axis;
-            return NULL;
-        }
-    return "x, y, z or all";
+    return find_name(text, axis_names, COUNT_OF(axis_names), target) ? NULL : "x, y, z or all";
 }
 
 const char *parse_periodic(const char *text, void *target)
@@ -223,4 +248,10 @@ const char *parse_type(const char *text, void *target)
 const char *parse_precision(const char *text, void *target)
 {
     return !parse_type(text, target) && tufa_type_is_real(*(tufa_type *)target) ? NULL : "f32 or f64";
+}
+
+const char *parse_storage(const char *text, void *target)
+{
+    return !parse_type(text, target) && tufa_type_is_floating(*(tufa_type *)target) ? NULL
+                                                                                    : "f16, f32 or f64";
 }

@@ -54,6 +54,9 @@ const char *parse_text(const char *text, void *target);      /* const char * */
 const char *parse_repeated(const char *text, void *target);  /* text_list */
 const char *parse_count(const char *text, void *target);     /* int64_t, from 0 up */
 const char *parse_index(const char *text, void *target);     /* int, from 0 up */
+const char *parse_limit(const char *text, void *target);     /* int, from 1 up */
+const char *parse_positive(const char *text, void *target);  /* double, finite */
+const char *parse_tolerance(const char *text, void *target); /* double, between 0 and 1 */
 const char *parse_extents(const char *text, void *target);   /* extents: N for a cube, or X,Y[,Z] */
 const char *parse_axis(const char *text, void *target);      /* int: 0, 1, 2 or ALL_AXES */
 const char *parse_periodic(const char *text, void *target);  /* bool[3] */
@@ -61,12 +64,16 @@ const char *parse_backend(const char *text, void *target);   /* tufa_backend */
 const char *parse_method(const char *text, void *target);    /* tufa_method */
 const char *parse_type(const char *text, void *target);      /* tufa_type */
 const char *parse_precision(const char *text, void *target); /* tufa_type: TUFA_F32 or TUFA_F64 */
+const char *parse_storage(const char *text, void *target);   /* tufa_type: those, or TUFA_F16 */
 
 /* For writing parsers: each moves *text past what it reads, or returns false and leaves it there. */
 bool scan_word(const char **text, const char *word);
 bool scan_number(const char **text, double *value);    /* never NaN */
 bool scan_range(const char **text, tufa_range *range); /* V, or LO:HI that does not fall */
 bool scan_integer(const char **text, int64_t lo, int64_t hi, int64_t *value);
+
+/* Whether the text is one of the names, and if so which. */
+bool find_name(const char *text, const char *const *names, int count, int *index);
 
 /* Table rows for the options that several subcommands take. */
 // clang-format off

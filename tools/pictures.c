@@ -21,6 +21,11 @@ const char *axis_tag(int chosen, int axis)
     return chosen == ALL_AXES ? tags[axis] : "";
 }
 
+int view_showing(int axis)
+{
+    return axis == 2 ? 1 : 2;
+}
+
 picture_list plan_pictures(const picture_options *options, const tufa_volume *volume, const char *input)
 {
     picture_list list = {0};

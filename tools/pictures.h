@@ -28,6 +28,9 @@ void tag_path(char tagged[PATH_MAX], const char *path, const char *extension, co
 /* "-x" and so on where the user chose ALL_AXES, and otherwise nothing. */
 const char *axis_tag(int chosen, int axis);
 
+/* The axis to look along, so that the picture holds this one. */
+int view_showing(int axis);
+
 /* The pictures that the options ask for; with ALL_AXES, OUT.png becomes OUT-x.png and so on. Fails now if
  * one would not fit the volume, could not be written, or would replace the file `input`. */
 picture_list plan_pictures(const picture_options *options, const tufa_volume *volume, const char *input);

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -44,6 +45,8 @@ static void show(progress_meter *meter, double share_done, const char *words, do
 static bool show_steps(int64_t done, int64_t total, void *user)
 {
     progress_meter *meter = user;
+    done += meter->steps_before;
+    total = meter->steps_in_all ? meter->steps_in_all : total;
     if (done <= 0 || done >= total || !is_due(meter))
         return true;
     const double steps_a_second = done / (meter->shown - meter->started);
@@ -54,15 +57,28 @@ static bool show_steps(int64_t done, int64_t total, void *user)
     return true;
 }
 
+/* The time left is unknown until there is a share to judge it by. */
+static void show_solve(progress_meter *meter, const char *unit, int64_t done, double share_of_solve)
+{
+    const double seconds = meter->shown - meter->started;
+    const double share = meter->batch.share_done + meter->batch.share_a_solve * share_of_solve;
+    const double seconds_for_share = meter->batch.seconds + (share_of_solve > 0 ? seconds : 0);
+    char words[MAX_WORDS];
+    snprintf(words, sizeof words, "%s %" PRId64 ", %.3g a second", unit, done, done / seconds);
+    show(meter, share, words, share > 0 ? seconds_for_share / share - meter->batch.seconds - seconds : NAN);
+}
+
 static bool show_iterations(int64_t done, int64_t total, void *user)
 {
-    progress_meter *meter = user;
-    if (done <= 0 || done >= total || !is_due(meter))
-        return true;
-    const double seconds = meter->shown - meter->started;
-    char words[MAX_WORDS];
-    snprintf(words, sizeof words, "iteration %" PRId64 ", %.3g a second", done, done / seconds);
-    show(meter, meter->share_done, words, meter->seconds_left - seconds);
+    if (done > 0 && done < total && is_due(user))
+        show_solve(user, "iteration", done, 0);
+    return true;
+}
+
+static bool show_forecast(int64_t done, int64_t total, void *user)
+{
+    if (done > 0 && done < total && is_due(user))
+        show_solve(user, "step", done, (double)done / total);
     return true;
 }
 
@@ -79,11 +95,18 @@ void progress_start(progress_meter *meter, tufa_context *context, int64_t cells)
     start(meter, context, show_steps);
 }
 
-void progress_start_solve(progress_meter *meter, tufa_context *context, double share_done,
-                          double seconds_left)
+void progress_continue(progress_meter *meter, int64_t steps_before, int64_t steps_in_all)
 {
-    *meter = (progress_meter){.share_done = share_done, .seconds_left = seconds_left};
-    start(meter, context, show_iterations);
+    meter->steps_before = steps_before;
+    meter->steps_in_all = steps_in_all;
+    show_steps(0, 0, meter);
+}
+
+void progress_start_solve(progress_meter *meter, tufa_context *context, solve_progress kind,
+                          batch_position batch)
+{
+    *meter = (progress_meter){.batch = batch};
+    start(meter, context, kind == FORECAST_STEPS ? show_forecast : show_iterations);
 }
 
 double progress_stop(progress_meter *meter, tufa_context *context)

@@ -1,10 +1,12 @@
 /* tufa run: steps a model, and writes what comes of it. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "command.h"
+#include "flow/run.h"
 #include "job.h"
+#include "run_report.h"
 #include "start.h"
 
 typedef struct {
@@ -12,7 +14,7 @@ typedef struct {
     tufa_grid *grid;
     tufa_field *field;
     tufa_sweep *sweep;
-    double seconds;
+    run_facts facts;
     tufa_field_summary summaries[MAX_MODEL_COMPONENTS];
 } simulation;
 
@@ -42,15 +44,13 @@ static void create_sweep(simulation *run, const job *job, tufa_method method)
 
 static simulation set_up(job *job, const run_options *options)
 {
-    const int64_t cells = count_active(job->mask);
-    say("grid: %s, with %" PRId64 " active cells (%.3g %%)", describe_shape(job->mask).text, cells,
-        100.0 * cells / tufa_box_volume(&job->mask->array.box));
-    for (int axis = job->mask->dims; axis < 3; axis++)
-        if (options->periodic[axis])
-            say("--periodic %c has no effect: the grid is %dD", "xyz"[axis], job -> mask -> dims);
-    /* Zero updates would mean the default, which is many. */
-    simulation run = {.context = open_context(options->backend, fmax((double)cells * job->steps, 1))};
+    announce_grid(job->mask, options->periodic);
+    simulation run = {.context =
+                          open_context(options->backend, (double)count_active(job->mask) * job->steps)};
     run.grid = build_grid(run.context, job->mask, options->periodic);
+    run.facts = (run_facts){
+        .model = job->model->name, .grid = run.grid, .precision = job->precision, .steps = job->steps};
+    memcpy(run.facts.voxel, job->mask->voxel, sizeof run.facts.voxel);
     create_field(&run, job, options);
     create_sweep(&run, job, options->method);
     release_volumes(job);
@@ -62,37 +62,16 @@ static void step(simulation *run, const job *job)
     progress_meter meter;
     progress_start(&meter, run->context, tufa_grid_active_count(run->grid));
     const tufa_status status = tufa_sweep_run(run->sweep, &job->params, job->steps);
-    run->seconds = progress_stop(&meter, run->context);
+    run->facts.seconds = progress_stop(&meter, run->context);
     check(run->context, status);
     for (int f = 0; f < count_components(job->model); f++)
         check(run->context, tufa_field_summarize(run->field, f, &run->summaries[f]));
 }
 
-/* Returns the pictures' descriptions. */
-static json_t *write_outputs(const simulation *run, job *job, const char *save)
-{
-    if (save) {
-        check(run->context, tufa_field_save_npy(run->field, save));
-        say("wrote %s", save);
-    }
-    json_t *drawn = json_array();
-    for (int i = 0; i < job->pictures.count; i++) {
-        picture *picture = &job->pictures.items[i];
-        check(run->context, tufa_field_save_png(run->field, picture->path, &picture->slice, &picture->slice));
-        json_array_append_new(drawn, report_picture(picture));
-    }
-    return drawn;
-}
-
-static double update_rate(const simulation *run, const job *job)
-{
-    return (double)tufa_grid_active_count(run->grid) * job->steps / run->seconds;
-}
-
 static void print_outcome(const simulation *run, const job *job)
 {
     printf("%s, %s: %" PRId64 " steps in %.3g s, %.3g G updates/s (%s sweep)\n", job->model->name,
-           tufa_type_name(job->precision), job->steps, run->seconds, update_rate(run, job) * 1e-9,
+           tufa_type_name(job->precision), job->steps, run->facts.seconds, update_rate(&run->facts) * 1e-9,
            tufa_method_name(tufa_sweep_method(run->sweep)));
     for (int f = 0; f < count_components(job->model); f++)
         printf("%s: min %.6g, max %.6g, sum %.10g\n", job->model->components[f], run->summaries[f].min,
@@ -109,19 +88,9 @@ static json_t *outcome_to_json(const simulation *run, const job *job, json_t *pi
                                         number_to_json(summary->min), "max", number_to_json(summary->max),
                                         "sum", number_to_json(summary->sum)));
     }
-    json_t *object = json_object();
-    json_object_set_new(object, "model", json_string(job->model->name));
+    json_t *object = facts_to_json(&run->facts);
     json_object_set_new(object, "parameters", parameters_to_json(job->model, &job->params));
-    json_object_set_new(object, "shape", shape_to_json(&tufa_grid_topology(run->grid)->box));
-    json_object_set_new(object, "voxel_m", voxel_to_json(job->voxel));
-    json_object_set_new(object, "active_cells", json_integer(tufa_grid_active_count(run->grid)));
-    json_object_set_new(object, "backend", json_string(backend_name(tufa_context_backend(run->context))));
-    json_object_set_new(object, "device", json_string(tufa_context_device_name(run->context)));
-    json_object_set_new(object, "precision", json_string(tufa_type_name(job->precision)));
     json_object_set_new(object, "method", json_string(tufa_method_name(tufa_sweep_method(run->sweep))));
-    json_object_set_new(object, "steps", json_integer(job->steps));
-    json_object_set_new(object, "seconds", number_to_json(run->seconds));
-    json_object_set_new(object, "rate", number_to_json(update_rate(run, job)));
     json_object_set_new(object, "fields", fields);
     json_object_set(object, "pictures", pictures);
     return object;
@@ -132,7 +101,8 @@ static void run_model(const model *model, const run_options *options)
     job job = prepare_job(model, options);
     simulation run = set_up(&job, options);
     step(&run, &job);
-    json_t *pictures = write_outputs(&run, &job, options->save);
+    save_field(run.field, options->save);
+    json_t *pictures = draw_field(run.field, &job.pictures);
     if (options->json)
         print_json(outcome_to_json(&run, &job, pictures));
     else
@@ -151,8 +121,9 @@ int command_run(int argc, char **argv)
         .steps = NOT_GIVEN,
         .precision = TUFA_TYPE_COUNT,
         .picture = {.slice = tufa_slice_defaults()},
+        .flow = {.kind = NOT_GIVEN, .quantity = NOT_GIVEN, .view = NOT_GIVEN},
     };
-    run.picture.slice.component = NOT_GIVEN;
+    run.picture.slice.axis = run.picture.slice.component = NOT_GIVEN;
     const option_spec options[] = {
         GEOMETRY_OPTIONS(&run.geometry),
         {"periodic", "xyz", "the axes that wrap (default: none)", parse_periodic, run.periodic},
@@ -160,11 +131,13 @@ int command_run(int argc, char **argv)
         {"set", "NAME=VALUE", "a parameter of the model; may be repeated", parse_repeated, &run.settings},
         {"fix", "PLACE=VALUE", "hold a value at x-, x+, ..., z+, walls or label:V; may be repeated",
          parse_repeated, &run.fixes},
-        {"precision", "f32|f64", "by default f32, or f64 if --init is", parse_precision, &run.precision},
+        {"precision", "f16|f32|f64", "by default f32, or f64 if --init is; f16 is for flow", parse_storage,
+         &run.precision},
         {"init", "FILE.npy", "start from this field; NaN marks inactive cells", parse_text, &run.init},
         {"save", "FILE.npy", "write the last field", parse_text, &run.save},
         {"png", "FILE.png", "draw one layer of it", parse_text, &run.picture.path},
         PICTURE_OPTIONS(&run.picture),
+        FLOW_OPTIONS(&run.flow),
         BACKEND_OPTION(&run.backend),
         METHOD_OPTION(&run.method),
         JSON_OPTION(&run.json),
@@ -173,13 +146,17 @@ int command_run(int argc, char **argv)
         "run [MODEL] [OPTION...]",
         "Steps a model. Without MODEL, lists the models and their parameters.\n\n"
         "  tufa run heat --geometry rock.tif --phase 0 --steps 2000 --png heat.png\n"
-        "  tufa run gray-scott --size 400,400 --periodic xy --png pattern.png",
+        "  tufa run gray-scott --size 400,400 --periodic xy --png pattern.png\n"
+        "  tufa run flow --case cylinder --set reynolds=100 --quantity vorticity --png wake.png\n"
+        "  tufa run flow --geometry rock.tif --phase 0 --axis z --save velocity.npy",
         options,
         COUNT_OF(options),
         1,
     };
     const char *name = argv[parse_command_line(&command, argc, argv)];
-    if (name)
+    if (name && strcmp(name, FLOW_MODEL) == 0)
+        run_flow(&run);
+    else if (name)
         run_model(find_model(name), &run);
     else if (argc > 1 + run.json)
         fail(EXIT_BAD_INPUT, "name a model to run; 'tufa run' lists them");

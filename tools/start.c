@@ -38,6 +38,25 @@ tufa_volume *load_start(tufa_context *context, const model *model, const geometr
     return start;
 }
 
+tufa_volume *load_velocity(tufa_context *context, const geometry_options *file)
+{
+    tufa_volume *start = load_volume(context, file);
+    if (start->array.components == 1 && start->dims == 3 && start->array.box.hi[2] == 2)
+        start = slowest_axis_to_components(start);
+    const int components = start->array.components;
+    if (components < 2 || components > 3 || components < start->dims)
+        fail(EXIT_BAD_INPUT,
+             "flow starts from a velocity, indexed [2, y, x] or [3, z, y, x], but %s is %s with %d value%s a "
+             "cell",
+             file->source, describe_shape(start).text, components, components > 1 ? "s" : "");
+    if (components > start->dims) { /* the reader takes an axis of one cell for unused */
+        tufa_volume *flat = start;
+        check(context, tufa_volume_from_dense(context, components, &flat->array, &start));
+        tufa_volume_destroy(flat);
+    }
+    return start;
+}
+
 tufa_volume *mask_of_start(const tufa_volume *start, const char *path)
 {
     tufa_volume *mask;

@@ -8,6 +8,9 @@
 /* Reads --init, which must have the model's components. */
 tufa_volume *load_start(tufa_context *context, const model *model, const geometry_options *file);
 
+/* The same for a velocity, which has a component for each of its two or three dimensions. */
+tufa_volume *load_velocity(tufa_context *context, const geometry_options *file);
+
 /* The cells of a start that are not NaN. */
 tufa_volume *mask_of_start(const tufa_volume *start, const char *path);
 

@@ -30,12 +30,7 @@ static const char *const columns[] = {
     "error_estimate",
     "iterations",
     "seconds",
-    "voxel_x_m",
-    "voxel_y_m",
-    "voxel_z_m",
-    "voxel_source",
-    "error",
-    NULL,
+    LAST_BATCH_COLUMNS,
 };
 
 static const char *parse_convention(const char *text, void *target)
@@ -68,18 +63,6 @@ static const char *parse_diffusivity(const char *text, void *target)
         add_phase(target, phase);
     } while (scan_word(&text, ","));
     return *text ? expected : NULL;
-}
-
-static const char *parse_tolerance(const char *text, void *target)
-{
-    double *tolerance = target;
-    const bool valid = scan_number(&text, tolerance) && !*text && *tolerance > 0 && *tolerance < 1;
-    return valid ? NULL : "a number between 0 and 1";
-}
-
-static const char *parse_limit(const char *text, void *target)
-{
-    return !parse_index(text, target) && *(int *)target > 0 ? NULL : "a whole number from 1 to 2147483647";
 }
 
 /* What --phase names conducts with 1, unless --diffusivity says otherwise. */
@@ -134,11 +117,10 @@ static tufa_status solve(const void *settings, tufa_context *context, const tufa
 {
     tufa_tortuosity_options options = *(const tufa_tortuosity_options *)settings;
     options.axis = axis;
-    for (int absent = volume->dims; absent < 3; absent++)
-        options.periodic[absent] = false;
+    drop_absent_axes(options.periodic, volume->dims);
     tufa_tortuosity_result result;
     const tufa_status status = tufa_tortuosity_solve(context, volume, &options, &result);
-    if (status != TUFA_OK && status != TUFA_NOT_CONVERGED && status != TUFA_DIVERGED)
+    if (!has_result(status))
         return status;
     answer->report = result_to_json(&result);
     put_in_words(&result, options.convention, answer);
@@ -147,22 +129,14 @@ static tufa_status solve(const void *settings, tufa_context *context, const tufa
     return status;
 }
 
-static json_t *greatest_over_axes(const json_t *axes, const char *key)
+static double cost(const void *settings __attribute__((unused)), const tufa_volume *mask)
 {
-    double greatest = NAN;
-    for (int axis = 0; axis < 3; axis++) {
-        const json_t *value = json_object_get(json_object_get(axes, axis_name(axis)), key);
-        if (json_is_number(value))
-            greatest = fmax(greatest, json_number_value(value));
-    }
-    return number_to_json(greatest);
+    return (double)count_active(mask) * UPDATES_A_CELL;
 }
 
-static void summarize(const void *settings, const json_t *axes, json_t *report)
+static void summarize(const void *settings, const json_t *axes __attribute__((unused)), json_t *report)
 {
     const tufa_tortuosity_options *options = settings;
-    json_object_set_new(report, "porosity", greatest_over_axes(axes, "porosity"));
-    json_object_set_new(report, "connected_porosity", greatest_over_axes(axes, "connected_porosity"));
     json_object_set_new(report, "convention", json_string(convention_names[options->convention]));
 }
 
@@ -177,7 +151,7 @@ int command_tortuosity(int argc, char **argv)
          parse_diffusivity, &given},
         {"convention", "face|centre", "where the two ends are held (default: face)", parse_convention,
          &settings.convention},
-        {"periodic", "xyz", "the sides that wrap (default: none)", parse_periodic, settings.periodic},
+        SIDES_OPTION(settings.periodic),
         {"tolerance", "E", "the relative error allowed (default: 1e-4)", parse_tolerance,
          &settings.tolerance},
         {"max-iterations", "N", "give up after so many (default: 200)", parse_limit,
@@ -187,25 +161,19 @@ int command_tortuosity(int argc, char **argv)
     };
     const command_spec command = {
         "tortuosity FILE... [OPTION...]",
-        "Solves steady diffusion between opposite faces of each volume, and carries on past a bad file.\n"
-        "With several files or axes, the names of saved fields and pictures gain the file's and the "
-        "axis's.\n\n"
-        "  tufa tortuosity rock.tif --phase 0 --axis z --png rock.png\n"
+        "Solves steady diffusion between opposite faces of each volume, and carries on past a bad "
+        "file.\n" BATCH_NAMES_HELP "  tufa tortuosity rock.tif --phase 0 --axis z --png rock.png\n"
         "  tufa tortuosity scans/*.tif --diffusivity 0=1,170=0.1 --csv table.csv",
         options,
         COUNT_OF(options),
         argc,
     };
-    const int first_file = parse_command_line(&command, argc, argv);
-    batch.files = argv + first_file;
-    batch.file_count = argc - first_file;
-    if (batch.file_count == 0)
-        fail(EXIT_BAD_INPUT, "usage: tufa %s", command.usage);
+    parse_batch_command(&command, argc, argv, &batch);
 
     const diffusivity_list phases = merge_phases(&batch.geometry.phase, &given);
     batch.geometry.phase = conducting_values(&phases);
     settings.phases = phases.count ? phases.items : NULL;
     settings.phase_count = phases.count;
     settings.keep_fields = wants_fields(&batch.fields);
-    return run_batch(&batch, &(batch_solver){&settings, UPDATES_A_CELL, columns, solve, summarize});
+    return run_batch(&batch, &(batch_solver){&settings, OPEN_ITERATIONS, columns, cost, solve, summarize});
 }

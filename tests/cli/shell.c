@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -63,11 +64,73 @@ json_t *parse_output(const outcome *outcome)
     return object;
 }
 
+json_t *tufa_reports(const char *format, ...)
+{
+    char arguments[1000];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(arguments, sizeof arguments, format, values);
+    va_end(values);
+    const outcome ran = tufa_succeeds("%s --json", arguments);
+    return parse_output(&ran);
+}
+
 void assert_json(const json_t *actual, const char *expected)
 {
     json_t *wanted = json_loads(expected, JSON_DECODE_ANY, NULL);
     cr_assert(json_equal(actual, wanted), "%s is not %s", json_dumps(actual, JSON_ENCODE_ANY), expected);
     json_decref(wanted);
+}
+
+const char *backend_option(tufa_backend backend)
+{
+    tufa_context_destroy(test_context(backend));
+    return backend == TUFA_BACKEND_CPU ? "--backend cpu" : "--backend cuda";
+}
+
+double number_in(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    cr_assert(json_is_number(value), "%s is no number", key);
+    return json_number_value(value);
+}
+
+void assert_member_near(const json_t *object, const char *key, double expected, double tolerance)
+{
+    const double actual = number_in(object, key);
+    cr_assert(fabs(actual / expected - 1) <= tolerance, "%s is %.9g, not %.9g", key, actual, expected);
+}
+
+const json_t *along(const json_t *report, const char *axis)
+{
+    return json_object_get(json_object_get(report, "axes"), axis);
+}
+
+bool exists(const char *name)
+{
+    return access(scratch_path(name).text, F_OK) == 0;
+}
+
+void assert_holds(const char *name, const char *words)
+{
+    char *contents = read_file(scratch_path(name).text, NULL);
+    cr_assert(strstr(contents, words), "%s lacks %s:\n%s", name, words, contents);
+    free(contents);
+}
+
+void write_mask(const char *name, int dims, const int32_t size[3], bool (*is_open)(int x, int y, int z))
+{
+    const int cells = size[0] * size[1] * size[2];
+    bool *values = test_allocate(cells, sizeof *values);
+    for (int i = 0; i < cells; i++)
+        values[i] = is_open(i % size[0], i / size[0] % size[1], i / size[0] / size[1]);
+    char depth[16] = "", header[128];
+    if (dims == 3)
+        snprintf(depth, sizeof depth, "%d, ", size[2]);
+    snprintf(header, sizeof header, "{'descr': '|b1', 'fortran_order': False, 'shape': (%s%d, %d)}", depth,
+             size[1], size[0]);
+    write_npy(scratch_path(name).text, header, values, cells);
+    free(values);
 }
 
 void link_data(const char *relative, const char *name)

@@ -23,8 +23,28 @@ outcome tufa_exits(int status, const char *words, const char *format, ...)
 /* The one object on standard output. */
 json_t *parse_output(const outcome *outcome);
 
+/* Runs `tufa` with --json, and returns that object unless it fails. */
+json_t *tufa_reports(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Ends the test unless a value is the one that this JSON text gives. */
 void assert_json(const json_t *actual, const char *expected);
+
+/* "--backend cpu" or "--backend cuda". Skips the test if that needs a GPU and there is none. */
+const char *backend_option(tufa_backend backend);
+
+/* These end the test unless the member is a number, and one within a relative tolerance. */
+double number_in(const json_t *object, const char *key);
+void assert_member_near(const json_t *object, const char *key, double expected, double tolerance);
+
+/* A batch report's entry for "x", "y" or "z". */
+const json_t *along(const json_t *report, const char *axis);
+
+/* Of files in the scratch folder. */
+bool exists(const char *name);
+void assert_holds(const char *name, const char *words);
+
+/* Writes a boolean .npy file there. */
+void write_mask(const char *name, int dims, const int32_t size[3], bool (*is_open)(int x, int y, int z));
 
 /* Gives a file of $TUFA_DATA a name in the scratch folder, or skips the test. */
 void link_data(const char *relative, const char *name);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "shell.h"
 
@@ -51,16 +50,9 @@ static json_t *solve(int exit_status, const char *arguments)
     return parse_output(&ran);
 }
 
-static const json_t *along(const json_t *report, const char *axis)
-{
-    return json_object_get(json_object_get(report, "axes"), axis);
-}
-
 static void assert_near(const json_t *object, const char *key, double expected)
 {
-    const json_t *value = json_object_get(object, key);
-    cr_assert(json_is_number(value) && fabs(json_number_value(value) / expected - 1) <= 1e-4,
-              "%s is %g, not %g", key, json_number_value(value), expected);
+    assert_member_near(object, key, expected, 1e-4);
 }
 
 static void assert_along_x(const char *arguments, const char *key, double expected)
@@ -70,24 +62,10 @@ static void assert_along_x(const char *arguments, const char *key, double expect
     json_decref(report);
 }
 
-static bool exists(const char *name)
-{
-    return access(scratch_path(name).text, F_OK) == 0;
-}
-
-static void assert_holds(const char *name, const char *words)
-{
-    char *contents = read_file(scratch_path(name).text, NULL);
-    cr_assert(strstr(contents, words), "%s lacks %s:\n%s", name, words, contents);
-    free(contents);
-}
-
 BACKEND_TEST(cli_tortuosity, solves_every_axis_and_a_blocked_one_is_an_answer)
 {
-    tufa_context_destroy(test_context(backend)); /* skips the test without a GPU */
     write_sample("duct.npy", duct);
-    json_t *report = solve(0, backend == TUFA_BACKEND_CPU ? "duct.npy --phase 1 --backend cpu"
-                                                          : "duct.npy --phase 1 --backend cuda");
+    json_t *report = tufa_reports("tortuosity duct.npy --phase 1 %s", backend_option(backend));
     assert_json(json_object_get(report, "convention"), "\"face\"");
     assert_json(json_object_get(report, "voxel_m"), "null");
     assert_near(report, "porosity", 49.0 / 192);

@@ -7,10 +7,12 @@
 Test(cli_usage, explains_itself)
 {
     static const char *const cases[][2] = {
-        {"--version", TUFA_VERSION},  {"--help", "slice"},
-        {"run --help", "--periodic"}, {"info -h", "--crop"},
-        {"slice --help", "--output"}, {"run", "gray-scott"},
-        {"run --json", "\"alpha\""},  {"tortuosity -h", "--save-flux"},
+        {"--version", TUFA_VERSION},   {"--help", "slice"},
+        {"run --help", "--periodic"},  {"info -h", "--crop"},
+        {"slice --help", "--output"},  {"run", "gray-scott"},
+        {"run --json", "\"alpha\""},   {"tortuosity -h", "--save-flux"},
+        {"run", "smagorinsky"},        {"run --json", "\"flow\""},
+        {"run flow --help", "--case"}, {"permeability -h", "--save-velocity"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
         cr_assert(strstr(tufa_succeeds("%s", cases[i][0]).out, cases[i][1]), "tufa %s", cases[i][0]);
@@ -32,6 +34,8 @@ Test(cli_usage, bad_input_exits_with_2_and_names_its_cause)
         {"run heat --size 4,0", "--size takes"},
         {"run heat --size 4,4,4,4", "--size takes"},
         {"run heat --precision u8", "f32 or f64"},
+        {"run heat --precision f16", "heat runs in f32 or f64"},
+        {"run heat --case cavity", "--case does not apply to heat"},
         {"run heat --backend tpu", "auto, cpu or cuda"},
         {"run heat --periodic w", "xyz"},
         {"run heat --voxel 5", "--voxel takes"},
