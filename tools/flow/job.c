@@ -4,6 +4,10 @@
 
 #include "../start.h"
 
+enum {
+    USUAL_INTERVALS = 20, /* until a flow is steady */
+};
+
 /* Of speed / viscosity. Above it, TRT lets wiggles of a cell's width grow. */
 static const double most_cell_reynolds_for_trt = 10;
 
@@ -80,6 +84,10 @@ static void plan_steps(flow_job *job, const run_options *options)
              problem->patience);
     job->steps = job->until_steady ? whole_steps(problem->patience) : options->steps;
     job->interval = whole_steps(fmax(problem->interval, 1));
+    job->likely_steps =
+        job->until_steady
+            ? whole_steps(fmin(problem->ramp + USUAL_INTERVALS * problem->interval, problem->patience))
+            : job->steps;
     const double usual = problem->options.type == TUFA_F16 ? 1e-2 : 1e-3;
     job->tolerance = options->flow.tolerance ? options->flow.tolerance : usual;
 }

@@ -11,6 +11,7 @@ typedef struct {
     flow_case kind;
     bool until_steady;       /* there is no --steps */
     int64_t steps, interval; /* in all, or at most; and the fewest between looks at the flow */
+    int64_t likely_steps;
     double tolerance;
     quantity saved, drawn;
     picture_list pictures;

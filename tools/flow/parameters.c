@@ -30,7 +30,7 @@ const char *collision_name(tufa_collision collision)
 
 const char *lattice_name(const tufa_velocity_set *lattice)
 {
-    int i = COUNT_OF(lattices) - 1;
+    int i = COUNT_OF(lattice_names) - 1;
     while (i > 0 && lattices[i]->count != lattice->count)
         i--;
     return lattice_names[i];

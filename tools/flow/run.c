@@ -1,22 +1,9 @@
 /* tufa run flow: steps a ready case, and writes what comes of it. */
 #include "run.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "report.h"
-
-enum {
-    USUAL_LOOKS = 20, /* at a flow, until it is steady */
-};
-
-static tufa_context *open_flow_context(const flow_job *job, tufa_backend backend)
-{
-    const flow_problem *problem = &job->problem;
-    const double usual = job->until_steady ? problem->ramp + USUAL_LOOKS * problem->interval : INFINITY;
-    return open_context(backend, cost_of_lattice(problem->options.velocities, count_active(problem->mask),
-                                                 fmin(job->steps, usual)));
-}
 
 /* Returns the pictures' descriptions. */
 static json_t *write_outputs(flow_job *job, tufa_flow *flow, const char *save)
@@ -37,7 +24,8 @@ void run_flow(const run_options *options)
     const tufa_volume *mask = job.problem.mask;
     announce_grid(mask, options->periodic);
     announce_flow(&job);
-    tufa_context *context = open_flow_context(&job, options->backend);
+    const double cost = cost_of_lattice(job.problem.options.velocities, count_active(mask), job.likely_steps);
+    tufa_context *context = open_context(options->backend, cost);
     tufa_grid *grid = build_grid(context, mask, options->periodic);
     tufa_flow *flow = start_flow(&job.problem, grid);
     run_facts facts = {.model = FLOW_MODEL, .grid = grid, .precision = job.problem.options.type};

@@ -170,7 +170,7 @@ flow_outcome step_flow(const flow_job *job, tufa_flow *flow)
         .job = job,
         .flow = flow,
         .context = tufa_grid_context(grid),
-        .expected_steps = job->steps,
+        .expected_steps = job->likely_steps,
         /* What the force does in one step. In closed pores, all that is left of it is noise. */
         .scale = hypot(hypot(force[0], force[1]), force[2]) * sqrt(cells),
         .changes = {NAN, NAN, NAN, NAN},
