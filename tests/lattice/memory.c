@@ -53,7 +53,9 @@ BACKEND_TEST(lattice_memory, a_steady_loop_allocates_nothing)
         if (round == 1)
             warm = report_of(context);
     }
+#ifndef __SANITIZE_ADDRESS__ /* under which the pool keeps no scratch memory for reuse */
     cr_assert_eq(report_of(context).system_allocations, warm.system_allocations);
+#endif
     cr_assert_eq(report_of(context).total.in_use, warm.total.in_use);
     tufa_field_destroy(output);
     twin_free(twin);
