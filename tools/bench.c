@@ -67,17 +67,9 @@ static const char *parse_variant(const char *text, void *target)
     return "default, one-step or outside";
 }
 
-static const char *parse_floating(const char *text, void *target)
-{
-    if (strcmp(text, tufa_type_name(TUFA_F16)) != 0)
-        return parse_precision(text, target) ? "f16, f32 or f64" : NULL;
-    *(tufa_type *)target = TUFA_F16;
-    return NULL;
-}
-
 static const char *parse_precisions(const char *text, void *target)
 {
-    return parse_set(text, parse_floating, target);
+    return parse_set(text, parse_storage, target);
 }
 
 static const char *parse_variants(const char *text, void *target)

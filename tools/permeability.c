@@ -22,6 +22,7 @@ static const char *const columns[] = {
     "refinement",
     "precision",
     "relaxation_time",
+    "magic",
     "error_estimate",
     "steps",
     "seconds",
@@ -59,6 +60,7 @@ static json_t *result_to_json(const tufa_permeability_result *result, const char
     json_object_set_new(object, "refinement", json_integer(result->refinement));
     json_object_set_new(object, "precision", json_string(tufa_type_name(result->type)));
     json_object_set_new(object, "relaxation_time", number_to_json(result->relaxation_time));
+    json_object_set_new(object, "magic", number_to_json(result->magic));
     json_object_set_new(object, "error_estimate", number_to_json(result->error_estimate));
     json_object_set_new(object, "steps", json_integer(result->steps));
     return object;
@@ -146,6 +148,8 @@ int command_permeability(int argc, char **argv)
          &settings.refinement},
         {"relaxation-time", "T", "above 0.5; it changes only the time taken (default: to suit the sample)",
          parse_relaxation_time, &settings.relaxation_time},
+        {"magic", "M", "TRT's magic number (default: 0.1875, and down to 0.05 for coarse voxels)",
+         parse_positive, &settings.magic},
         BATCH_OPTIONS(&batch),
         FIELD_OPTIONS(&batch.fields, "pressure", "velocity"),
     };

@@ -23,6 +23,9 @@ typedef struct {
     int refinement;
     double relaxation_time; /* above 1/2. It changes only the time taken; by default, it suits the sample */
     bool keep_fields;       /* also converges further, within max_steps, for the sake of the fields */
+    /* Of the TRT collision, from 0.01 to 1. By default 3/16 between flat walls, falling to 1/20 where the
+     * voxels are coarse for the pores. */
+    double magic;
 } tufa_permeability_options;
 
 typedef struct {
@@ -33,7 +36,7 @@ typedef struct {
     double voxel2, m2, millidarcy;
     double error_estimate; /* relative: how far the flow may be from steady. The voxels' error is not in it */
     int64_t steps;
-    double relaxation_time; /* the one that was used */
+    double relaxation_time, magic; /* the ones that were used */
 
     /* With keep_fields, unless it is blocked or diverged; the caller destroys them. Both are float, on the
      * grid of the pores that span, whose cells are cubes of edge `cell_size`. The pressure falls from 1 to 0.

@@ -1,4 +1,4 @@
-foreach name : ['cubes', 'darcy', 'gauge']
+foreach name : ['cubes', 'darcy', 'gauge', 'ledges']
   library_sources += files(name + '.c')
   element_headers += {name: files(name + '_elements.h')}
 endforeach

@@ -5,6 +5,7 @@
 #include <tufa/diffusion.h>
 
 #include "permeability/cubes.h"
+#include "permeability/ledges.h"
 #include "permeability/settle.h"
 
 static const double m2_a_millidarcy = 9.869233e-16;
@@ -39,6 +40,8 @@ static tufa_status complete_options(tufa_context *context, tufa_permeability_opt
         !(options->relaxation_time > 0.5 && options->relaxation_time <= longest_relaxation))
         return TF_FAIL(context, TUFA_INVALID, "the relaxation time must be above 1/2, and at most %g",
                        longest_relaxation);
+    if (options->magic != 0 && !(options->magic >= 0.01 && options->magic <= 1))
+        return TF_FAIL(context, TUFA_INVALID, "the magic number must lie between 0.01 and 1");
     options->tolerance = options->tolerance > 0 ? options->tolerance : 0.005;
     options->max_steps = options->max_steps ? options->max_steps : 1000000;
     return TUFA_OK;
@@ -92,6 +95,9 @@ static tufa_status measure(problem *p, const tufa_volume *volume, tufa_permeabil
         return TUFA_OK;
     }
     TF_TRY(check_size(p, result->connected_porosity));
+    if (p->options.magic == 0)
+        TF_TRY(tf_ledges_choose_magic(&p->sample, &p->cubes, &p->options.magic));
+    result->magic = p->options.magic;
     TF_TRY(tf_cubes_make_grid(&p->sample, &p->cubes, &p->grid));
     tf_sample_unload(&p->sample);
     tf_pool_reserve(p->context, (size_t)(bytes_a_cell * (double)p->grid->active_count));
@@ -114,7 +120,7 @@ tufa_status tufa_permeability_solve(tufa_context *context, const tufa_volume *vo
 {
     problem p = {.context = context, .options = options ? *options : tufa_permeability_defaults()};
     *result = (tufa_permeability_result){
-        TUFA_OUTCOME_NOT_CONVERGED, NAN, NAN, NAN, NAN, NAN, NAN, .relaxation_time = NAN,
+        TUFA_OUTCOME_NOT_CONVERGED, NAN, NAN, NAN, NAN, NAN, NAN, .relaxation_time = NAN, .magic = NAN,
         .type = p.options.type};
     const tufa_status status = measure(&p, volume, result);
     if (status != TUFA_OK && status != TUFA_NOT_CONVERGED)

@@ -101,6 +101,7 @@ static tufa_status start_flow(settling *s)
                                        {.place = TUFA_AT_X_HIGH + 2 * axis, .condition = TUFA_FLOW_PRESSURE}};
     tufa_flow_options options = {.type = s->result->type,
                                  .viscosity = s->pace.viscosity,
+                                 .magic = s->options->magic,
                                  .creeping = true,
                                  .boundaries = ends,
                                  .boundary_count = 2};

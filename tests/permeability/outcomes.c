@@ -61,6 +61,7 @@ BACKEND_TEST(permeability_outcomes, too_few_steps_give_a_full_result_that_says_s
     tufa_context *context = test_context(backend);
     tufa_volume *volume = rubble_sample(context, 24, 20, 16, 3);
     tufa_permeability_options options = flow_along(0, 1e-5);
+    options.magic = 3.0 / 16;
     const double truth = flow_converge(context, volume, options).voxel2;
     options.keep_fields = true;
     for (int i = 0; i < COUNT_OF(limits); i++) {

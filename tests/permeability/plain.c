@@ -6,7 +6,7 @@
 
 #include "permeability/solve.h"
 
-static const double viscosity = 0.1, inlet_pressure = 1;
+static const double viscosity = 0.1, inlet_pressure = 1, magic = 0.15;
 
 typedef struct {
     const tufa_volume *volume;
@@ -71,7 +71,7 @@ static void send(const plain_flow *flow, tufa_point from, int q, double value)
 
 static void step_cell(const plain_flow *flow, tufa_point cell)
 {
-    const double even_rate = 1 / (3 * viscosity + 0.5), odd_rate = 1 / (3.0 / 16 / (3 * viscosity) + 0.5);
+    const double even_rate = 1 / (3 * viscosity + 0.5), odd_rate = 1 / (magic / (3 * viscosity) + 0.5);
     const double *f = flow->f[index_of(flow, cell)];
     double u[3];
     const double density = moments_of(flow->set, f, u);
@@ -136,6 +136,7 @@ static void compare(tufa_context *context, const tufa_volume *volume, int axis, 
                        test_allocate(cells, sizeof *flow.f), test_allocate(cells, sizeof *flow.f)};
     flow.options.periodic[(axis + 1) % volume->dims] = periodic;
     flow.options.keep_fields = true;
+    flow.options.magic = magic;
     const double velocity = run_plainly(&flow, volume->dims == 3 ? 600 : 2000);
 
     const tufa_permeability_result result = flow_converge(context, volume, flow.options);

@@ -61,8 +61,7 @@ static void read_row(const char **line, double row[8])
         row[column] = strtod(*line + 1, (char **)line);
 }
 
-/* Finite differences gave those values, which are lower throughout. Two of the blocks along z, where throats
- * are narrowest, differ by 26 and 29 %. */
+/* Finite differences gave those values. */
 BACKEND_TEST(permeability_large, the_blocks_of_berea)
 {
     link_data("volumes/berea.zip", "volume.zip");
@@ -78,12 +77,9 @@ BACKEND_TEST(permeability_large, the_blocks_of_berea)
             box.hi[axis] = (box.lo[axis] = (int32_t)row[3 - axis]) + BLOCK_EDGE;
         tufa_volume *crop = NULL;
         ASSERT_OK(context, tufa_volume_crop(volume, &box, &crop));
-        for (int axis = 0; axis < 3; axis++) {
-            const bool is_narrowest = axis == 2 && (block == 3 || block == 6);
-            if (backend == TUFA_BACKEND_CUDA || axis == 1)
-                ASSERT_NEAR(berea_along(context, crop, axis, 1).voxel2, row[5 + axis],
-                            is_narrowest ? 0.3 : 0.25);
-        }
+        for (int axis = 0; axis < 3; axis++)
+            if (backend == TUFA_BACKEND_CUDA || axis == block % 3)
+                ASSERT_NEAR(berea_along(context, crop, axis, 1).voxel2, row[5 + axis], 0.25);
         tufa_volume_destroy(crop);
     }
     free(table);
@@ -91,21 +87,42 @@ BACKEND_TEST(permeability_large, the_blocks_of_berea)
     tufa_context_destroy(context);
 }
 
-/* At one cell a voxel, it lies 38 to 40 % above the published values: see docs/permeability.md. */
 Test(cuda_permeability_large, the_whole_of_berea)
 {
     const double published[] = {1360, 1304, 1193};
     link_data("volumes/berea.zip", "volume.zip");
     tufa_context *context = test_context(TUFA_BACKEND_CUDA);
-    skip_without_memory(context, 32);
+    skip_without_memory(context, 4);
     tufa_volume *volume = sample_unzip(context, "berea.tif");
     volume->voxel[0] = volume->voxel[1] = volume->voxel[2] = 5.345e-6;
     for (int axis = 0; axis < 3; axis++) {
         const tufa_permeability_result result = berea_along(context, volume, axis, 1);
-        ASSERT_NEAR(result.millidarcy, 1.39 * published[axis], 0.02);
+        ASSERT_NEAR(result.millidarcy, published[axis], 0.25);
         cr_assert(result.type == TUFA_F32 && result.steps <= 200);
-        ASSERT_NEAR(berea_along(context, volume, axis, 2).millidarcy, published[axis], 0.25);
     }
+    tufa_volume_destroy(volume);
+    tufa_context_destroy(context);
+}
+
+/* The error of the voxels is of first order, so two refinements at the usual magic number give its limit. */
+BACKEND_TEST(permeability_large, the_chosen_magic_number_lies_nearer_to_fine_cells)
+{
+    static const tufa_range zeros = {0, 0};
+    link_data("volumes/berea.zip", "volume.zip");
+    tufa_context *context = test_context(backend);
+    tufa_volume *volume = sample_unzip(context, "berea.tif"), *crop = NULL;
+    ASSERT_OK(context, tufa_volume_crop(volume, &(tufa_box){{0, 0, 0}, {64, 64, 64}}, &crop));
+    double usual[2];
+    for (int i = 0; i < 2; i++)
+        usual[i] =
+            flow_converge(context, crop,
+                          (tufa_permeability_options){&zeros, 1, .refinement = i + 1, .magic = 3.0 / 16})
+                .voxel2;
+    const double limit = 2 * usual[1] - usual[0];
+    const tufa_permeability_result chosen = berea_along(context, crop, 0, 1);
+    cr_assert(fabs(chosen.voxel2 - limit) < 0.7 * fabs(usual[0] - limit));
+    cr_assert_eq(berea_along(context, crop, 0, 2).magic, chosen.magic);
+    tufa_volume_destroy(crop);
     tufa_volume_destroy(volume);
     tufa_context_destroy(context);
 }
