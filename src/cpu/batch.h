@@ -8,7 +8,6 @@
 
 enum {
     TF_BATCH_CELLS = 128,
-    TF_SLOTS_AHEAD = 768,
     TF_BATCH_ROW_BYTES = TF_BATCH_CELLS * sizeof(double) + 64, /* keeps rows out of each other's cache sets */
 };
 
@@ -75,15 +74,6 @@ void tf_batch_take_coefficient(tf_workplace *work, int c, int64_t first, int cou
 
 /* Gives cell i of the batch its coefficients, for cells that are not consecutive. */
 void tf_batch_take_cell(tf_workplace *work, int i, int64_t slot);
-
-/* Has the next run prefetch the values some way past a slot. */
-TUFA_INLINE void tf_batch_look_ahead(tf_workplace *work, int64_t slot)
-{
-    const uintptr_t size = (uintptr_t)tufa_type_size(work->problem->type);
-    work->batch.ahead = (uintptr_t)work->arrays[0] + (uintptr_t)(slot + TF_SLOTS_AHEAD) * size;
-    work->batch.ahead_pitch = (uintptr_t)work->pass->topology.slot_count * size;
-    work->batch.ahead_bytes = TUFA_BATCH_UNIT_ * size;
-}
 
 /* Runs the callback on gathered rows. Row a holds what is to leave along a, in place of what came from there
  * or, for listed cells, was to leave before. */

@@ -6,6 +6,8 @@
 enum {
     GROUPS = TUFA_BLOCK_CELLS / TF_GROUP_CELLS,
     TABLE_SIZE = 1000, /* the most cells in a block with its skin */
+    BATCH_PLANES = TF_BATCH_CELLS / TF_WORD_CELLS,
+    SLOTS_AHEAD = 512, /* how far prefetching leads */
 };
 
 typedef int32_t slot_vector __attribute__((vector_size(TF_VECTOR_BYTES), aligned(4), may_alias));
@@ -90,6 +92,29 @@ TUFA_INLINE void fill_table(const tf_workplace *work, int32_t block, skin_table 
     }
 }
 
+/* The processor cannot follow so many streams. Gathering asks for half of the lines of a later batch, and
+ * putting back for the rest, so that memory is busy all the while. */
+TUFA_INLINE void prefetch(const char *array, int64_t first, int count, bool back, int size)
+{
+    const uintptr_t start = (uintptr_t)array + (uintptr_t)((first + SLOTS_AHEAD) * size);
+    for (int byte = back ? 64 : 0; byte < count * size; byte += 128)
+        __builtin_prefetch((const void *)(start + (uintptr_t)byte), 1,
+                           2); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Asks for the lines that a batch of a full 3D block needs from the blocks beside it. A line holds two rows.
+ */
+TUFA_INLINE void prefetch_skin(const char *array, const int32_t *slots, const int *velocity, int size)
+{
+    const int last = TF_GROUP_CELLS - 1, x = velocity[0] > 0 ? last : 0, y = velocity[1] > 0 ? last : 0;
+    for (int z = 0; z < BATCH_PLANES; z++) {
+        for (int row = 0; velocity[0] && row <= last; row += 2)
+            __builtin_prefetch(array + (ptrdiff_t)slots[distance(3, x, row, z)] * size, 1, 2);
+        if (velocity[1])
+            __builtin_prefetch(array + (ptrdiff_t)slots[distance(3, 1, y, z)] * size, 1, 2);
+    }
+}
+
 TUFA_INLINE void move_run(char *row, char *array, int count, bool back, int size)
 {
     char *to = back ? array : row;
@@ -132,9 +157,12 @@ TUFA_INLINE void move_full(const tf_workplace *work, const skin_table *table, in
                            int size)
 {
     for (int a = 0; a < work->problem->velocities->count; a++) {
-        const int cx = work->problem->velocities->directions[a].velocity[0];
+        const int *c = work->problem->velocities->directions[a].velocity, cx = c[0];
         const int32_t *slots = table->slots + place + table->distances[a];
         char *row = tf_stored_row(work, a), *array = work->arrays[a];
+        prefetch(array, table->slots[place], TF_BATCH_CELLS, back, size);
+        if (!back && dims == 3 && place + distance(3, 0, 0, BATCH_PLANES) <= place_of(3, 0, 0, 7))
+            prefetch_skin(array, slots + distance(3, 0, 0, BATCH_PLANES), c, size);
         if (cx < 0)
             move_groups(row, array, slots, -1, back, dims, size);
         else if (cx > 0)
@@ -151,7 +179,6 @@ TUFA_INLINE void visit_full(tf_workplace *work, const skin_table *table, int dim
         for (int c = 0; c < work->problem->callback->spec.coefficients; c++)
             tf_batch_take_coefficient(work, c, table->slots[place], TF_BATCH_CELLS, false);
         move_full(work, table, place, false, dims, size);
-        tf_batch_look_ahead(work, table->slots[place]);
         tf_batch_run_rows(work, TF_BATCH_CELLS);
         move_full(work, table, place, true, dims, size);
     }
@@ -213,6 +240,7 @@ TUFA_INLINE void move_listed(const tf_workplace *work, int count, bool back, int
     for (int a = 0; a < work->problem->velocities->count; a++) {
         const int32_t *places = tf_place_row(work, a);
         char *row = tf_stored_row(work, a), *array = work->arrays[a];
+        prefetch(array, *tf_place_row(work, 0), count, back, size);
         for (ptrdiff_t i = 0; i < count; i += TF_GROUP_CELLS)
             move_places(row + i * size, array, places + i, back, size);
     }
@@ -248,7 +276,6 @@ TUFA_INLINE void visit_ragged(tf_workplace *work, const skin_table *table, int d
         take_coefficients(work, count);
         pad_places(places, directions, count);
         move_listed(work, count, false, size);
-        tf_batch_look_ahead(work, *places);
         tf_batch_run_rows(work, count);
         move_listed(work, count, true, size);
     }

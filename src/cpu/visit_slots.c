@@ -48,7 +48,6 @@ void tf_visit_slots(tf_workplace *work, int64_t batch)
         tf_batch_take_coefficient(work, c, first, TF_BATCH_CELLS, idle.count > 0);
         borrow(&idle, tf_coefficient_row(work, c), tufa_type_size(tf_visit_real_type(problem)));
     }
-    tf_batch_look_ahead(work, first);
     tf_batch_run(work, in, out, TF_BATCH_CELLS);
     for (int f = 0; f < spec.components; f++)
         for (int i = 0; i < idle.count; i++)

@@ -52,7 +52,8 @@ static tufa_status fill_blocks(tufa_context *context, build_args *args)
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks, sizeof *args->first_slots, &args->first_slots));
     TF_TRY(TF_FOR_EACH(context, size_block, blocks, args));
     TF_TRY(context->backend->scan(context, args->first_slots, blocks, &slots));
-    topology->slot_count = tf_divide_up(slots + TF_SLOT_ALIGNMENT, ARRAY_ALIGNMENT) * ARRAY_ALIGNMENT;
+    /* An odd multiple keeps a cell's components out of each other's cache sets. */
+    topology->slot_count = (tf_divide_up(slots + TF_SLOT_ALIGNMENT, ARRAY_ALIGNMENT) | 1) * ARRAY_ALIGNMENT;
     return TF_FOR_EACH(context, number_slots, blocks, args);
 }
 

@@ -6,6 +6,8 @@ TUFA_EMBED(__FILE__)
 #define stress_of TUFA_TYPED(stress_of)
 #define eddy_time TUFA_TYPED(eddy_time)
 #define rest_population TUFA_TYPED(rest_population)
+#define flow_relaxation TUFA_TYPED(flow_relaxation)
+#define relaxation_of TUFA_TYPED(relaxation_of)
 #define relax_pairs TUFA_TYPED(relax_pairs)
 #define roughness_of TUFA_TYPED(roughness_of)
 #define factor_of TUFA_TYPED(factor_of)
@@ -54,36 +56,53 @@ TUFA_INLINE tufa_real rest_population(const moments *m, tufa_real moving)
     return dot(m->u, m->u) < REAL(1.0 / 3) ? m->excess - moving : REAL(NAN);
 }
 
-/* Relaxes the even and the odd part of each pair at its own rate. Equal rates make this BGK. */
-TUFA_INLINE void relax_pairs(tufa_real *f, const moments *m, const flow_fluid *fluid, tufa_real even_rate,
-                             tufa_real odd_rate)
+/* Equal rates make this BGK. */
+TUFA_INLINE flow_relaxation relaxation_of(const flow_fluid *fluid, tufa_real even_rate, tufa_real odd_rate)
 {
-    const tufa_real even_kept = tufa_fma(even_rate, -0.5, 0.5), odd_kept = tufa_fma(odd_rate, -0.5, 0.5);
-    odd_rate = tufa_fma(odd_kept, -2, 1);  /* as rounded, or momentum would leak */
+    const tufa_real odd_kept = tufa_fma(odd_rate, -0.5, 0.5);
+    odd_rate = tufa_fma(odd_kept, -2, 1); /* as rounded, or momentum would leak */
+    flow_relaxation r = {
+        even_rate, tufa_fma(even_rate, -0.5, 0.5), odd_kept, even_rate * REAL(4.5), odd_rate * 3, {0, 0, 0},
+        {0, 0, 0}};
+    FOR_AXES (a) {
+        r.even_push[a] = tufa_fma(even_rate, -4.5, 9) * fluid->force[a];
+        r.odd_push[a] = tufa_fma(odd_rate, -1.5, 3) * fluid->force[a];
+    }
+    return r;
+}
+
+/* Relaxes the even and the odd part of each pair at its own rate. The compiler shares the weighted drives
+ * among the pairs of one weight. */
+TUFA_INLINE void relax_pairs(tufa_real *f, const moments *m, const flow_relaxation *r)
+{
     tufa_real even_drive[3], odd_drive[3]; /* equilibrium and force together */
     FOR_AXES (a) {
-        const tufa_real force = fluid->force[a], beyond = tufa_fma(force, -0.5, m->j[a]);
-        even_drive[a] = tufa_fma(force, 9, even_rate * tufa_fma(force, -0.5, beyond) * REAL(4.5));
-        odd_drive[a] = tufa_fma(odd_rate, beyond, force) * 3;
+        even_drive[a] = tufa_fma(r->even_gain, m->j[a], r->even_push[a]);
+        odd_drive[a] = tufa_fma(r->odd_gain, m->j[a], r->odd_push[a]);
     }
-    const tufa_real isotropic = tufa_fma(dot(m->u, even_drive), -1.0 / 3, even_rate * m->excess);
-    tufa_real evens = REAL(-0.0);
+    const tufa_real isotropic = tufa_fma(dot(m->u, even_drive), -1.0 / 3, r->even_rate * m->excess);
+    total evens = NOTHING;
     FOR_PAIRS (q) {
-        const tufa_real drive = tufa_fma(along(q, m->u), along(q, even_drive), isotropic);
-        const tufa_real even = tufa_fma(even_kept, f[q] + f[q + 1], WEIGHT(q) * drive);
-        const tufa_real odd = tufa_fma(odd_kept, f[q] - f[q + 1], WEIGHT(q) * along(q, odd_drive));
+        tufa_real even_share[3], odd_share[3];
+        FOR_AXES (a) {
+            even_share[a] = WEIGHT(q) * even_drive[a];
+            odd_share[a] = WEIGHT(q) * odd_drive[a];
+        }
+        const tufa_real varying =
+            tufa_fma(r->even_kept, f[q] + f[q + 1], along(q, m->u) * along(q, even_share));
+        const tufa_real even = tufa_fma(WEIGHT(q), isotropic, varying);
+        const tufa_real odd = tufa_fma(r->odd_kept, f[q] - f[q + 1], along(q, odd_share));
         f[q] = even + odd;
         f[q + 1] = even - odd;
-        evens += even;
+        evens.parts[q / 2 % 3] += even;
     }
-    f[0] = rest_population(m, evens * 2);
+    f[0] = rest_population(m, 2 * total_of(&evens));
 }
 
 TUFA_POINTWISE(FLOW_NAME(relax), flow_params, .components = FLOW_Q)
 {
-    const flow_fluid *fluid = FLUID;
-    const moments m = moments_of(values, fluid, 0.5);
-    relax_pairs(values, &m, fluid, fluid->even_rate, fluid->odd_rate);
+    const moments m = moments_of(values, FLUID, 0.5);
+    relax_pairs(values, &m, &params->TUFA_TYPED(relaxation));
 }
 
 TUFA_POINTWISE(FLOW_NAME(relax_with_eddies), flow_params, .components = FLOW_Q)
@@ -93,7 +112,8 @@ TUFA_POINTWISE(FLOW_NAME(relax_with_eddies), flow_params, .components = FLOW_Q)
     const stress s = stress_of(values, &m, fluid);
     const tufa_real time = eddy_time(&s, fluid), magic = fluid->magic, lag = time - REAL(0.5);
     const tufa_real odd_rate = lag / tufa_fma(lag, 0.5, magic);
-    relax_pairs(values, &m, fluid, 1 / time, magic > 0 ? odd_rate : 1 / time);
+    const flow_relaxation r = relaxation_of(fluid, 1 / time, magic > 0 ? odd_rate : 1 / time);
+    relax_pairs(values, &m, &r);
 }
 
 /* The regularized collision keeps the shear stress P, and no other moment about the flow's own velocity. The
@@ -180,14 +200,15 @@ TUFA_POINTWISE(FLOW_NAME(regularize), flow_params, .components = FLOW_Q)
         FOR_AXES (b)
             kept.at[a][b] = share * plus_signed(kept.at[a][b], -(a == b), bulk);
 
-    tufa_real corners[8], moving = REAL(-0.0);
+    tufa_real corners[8];
+    total moving = NOTHING;
     TUFA_UNROLL
     for (int k = 0; k < 8; k++)
         corners[k] = product_of(&m, &kept, fluid, k & 1 ? 1 : -1, k & 2 ? 1 : -1, k & 4 ? 1 : -1);
     TUFA_UNROLL
     for (int q = 1; q < FLOW_Q; q++) {
         const tufa_real own = product_of(&m, &kept, fluid, VELOCITY(q, 0), VELOCITY(q, 1), VELOCITY(q, 2));
-        moving += values[q] = FLOW_Q == 19 ? fold_corners(own, corners, q) : own;
+        moving.parts[q % 3] += values[q] = FLOW_Q == 19 ? fold_corners(own, corners, q) : own;
     }
-    values[0] = rest_population(&m, moving);
+    values[0] = rest_population(&m, total_of(&moving));
 }

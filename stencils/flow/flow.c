@@ -55,6 +55,7 @@ static void set_params(tufa_flow *flow)
                             (float)wide.eddy,
                             (float)wide.inertia,
                             {(float)wide.force[0], (float)wide.force[1], (float)wide.force[2]}};
+    flow->callbacks->prepare(&flow->params);
 }
 
 static tufa_lattice_options model_of(const tufa_flow *flow)

@@ -21,6 +21,14 @@ static const tufa_velocity_set set = FLOW_SET;
 
 #define FLUID (&params->TUFA_TYPED(fluid))
 #define flow_fluid TUFA_TYPED(flow_fluid)
+#define NOTHING                                \
+    {                                          \
+        {                                      \
+            REAL(-0.0), REAL(-0.0), REAL(-0.0) \
+        }                                      \
+    }
+#define total TUFA_TYPED(total)
+#define total_of TUFA_TYPED(total_of)
 #define moments TUFA_TYPED(moments)
 #define plus_signed TUFA_TYPED(plus_signed)
 #define along TUFA_TYPED(along)
@@ -38,6 +46,16 @@ typedef struct {
 TUFA_INLINE tufa_real plus_signed(tufa_real sum, int sign, tufa_real term)
 {
     return sign > 0 ? sum + term : sign < 0 ? sum - term : sum;
+}
+
+/* A long sum, in parts that a processor can add at the same time. */
+typedef struct {
+    tufa_real parts[3];
+} total;
+
+TUFA_INLINE tufa_real total_of(const total *sum)
+{
+    return sum->parts[0] + sum->parts[1] + sum->parts[2];
 }
 
 /* c_q . vector */
@@ -61,11 +79,13 @@ TUFA_INLINE tufa_real dot(const tufa_real *x, const tufa_real *y)
 TUFA_INLINE moments moments_of(const tufa_real *f, const flow_fluid *fluid, double share)
 {
     moments m = {f[0], {REAL(-0.0), REAL(-0.0), REAL(-0.0)}, {0, 0, 0}};
+    total moving = NOTHING;
     FOR_PAIRS (q) {
-        m.excess += f[q] + f[q + 1];
+        moving.parts[q / 2 % 3] += f[q] + f[q + 1];
         FOR_AXES (a)
             m.j[a] = plus_signed(m.j[a], VELOCITY(q, a), f[q] - f[q + 1]);
     }
+    m.excess += total_of(&moving);
     FOR_AXES (a) {
         m.j[a] = tufa_fma(share, fluid->force[a], m.j[a]);
         m.u[a] = m.j[a] * fluid->inertia;
@@ -78,9 +98,23 @@ TUFA_INLINE moments moments_of(const tufa_real *f, const flow_fluid *fluid, doub
 #include "gauges.h"
 
 #if TUFA_HOST
+static void prepare(flow_params *params)
+{
+    const flow_fluid_wide *wide = &params->fluid_wide;
+    const flow_fluid_narrow *narrow = &params->fluid_narrow;
+    params->relaxation_wide = relaxation_of_wide(wide, wide->even_rate, wide->odd_rate);
+    params->relaxation_narrow = relaxation_of_narrow(narrow, narrow->even_rate, narrow->odd_rate);
+}
+
 const flow_callbacks FLOW_NAME(callbacks) = {
-    &FLOW_NAME(relax),        &FLOW_NAME(relax_with_eddies), &FLOW_NAME(regularize),
-    &FLOW_NAME(rule),         &FLOW_NAME(read_pressure),     &FLOW_NAME(read_velocity),
-    &FLOW_NAME(add_pressure), &FLOW_NAME(add_velocity),
+    prepare,
+    &FLOW_NAME(relax),
+    &FLOW_NAME(relax_with_eddies),
+    &FLOW_NAME(regularize),
+    &FLOW_NAME(rule),
+    &FLOW_NAME(read_pressure),
+    &FLOW_NAME(read_velocity),
+    &FLOW_NAME(add_pressure),
+    &FLOW_NAME(add_velocity),
 };
 #endif

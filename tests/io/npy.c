@@ -26,11 +26,10 @@ static void write_counting_array(const char *path, const char *code, tufa_type t
 
 Test(npy, reads_every_type_in_both_orders_and_byte_orders)
 {
-    static const char *const codes[TUFA_TYPE_COUNT] = {"f4", "f8", "i4", "u1", "i1",
-                                                       "u2", "i2", "u4", "i8", "u8"};
+    static const char *const codes[] = {"f4", "f8", "i4", "u1", "i1", "u2", "i2", "u4", "i8", "u8"};
     tufa_context *context = test_context(TUFA_BACKEND_CPU);
     const test_path path = scratch_path("array.npy");
-    for (tufa_type type = 0; type < TUFA_TYPE_COUNT; type++)
+    for (tufa_type type = 0; type < TUFA_F16; type++)
         for (int form = 0; form < 4; form++) {
             write_counting_array(path.text, codes[type], type, form & 1, form & 2);
             tufa_volume *volume = read_volume(context, path.text);

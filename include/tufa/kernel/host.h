@@ -19,6 +19,7 @@
 #define TUFA_UNROLL_ _Pragma("unroll")
 #define TUFA_VECTORIZE_ _Pragma("clang loop vectorize(assume_safety) unroll(disable) interleave(disable)")
 #define TUFA_VECTORIZE_ONCE_ TUFA_VECTORIZE_
+#define TUFA_SCHEDULED_ TUFA_TUNED_
 #define TUFA_TUNED_ static
 #elif !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__)
 /* A cell then lives in memory, and specialising the loops would only take minutes to compile. */
@@ -26,12 +27,16 @@
 #define TUFA_UNROLL_
 #define TUFA_VECTORIZE_
 #define TUFA_VECTORIZE_ONCE_
+#define TUFA_SCHEDULED_ TUFA_TUNED_
 #define TUFA_TUNED_ static __attribute__((optimize("O0", "fp-contract=off")))
 #else
 #define TUFA_UNROLL_ _Pragma("GCC unroll 64")
 #define TUFA_VECTORIZE_ONCE_ _Pragma("GCC ivdep")
 #define TUFA_VECTORIZE_ TUFA_VECTORIZE_ONCE_ _Pragma("GCC unroll 4")
 #define TUFA_TUNED_ static __attribute__((optimize("O3", "fp-contract=off")))
+/* For a loop with more values than registers. */
+#define TUFA_SCHEDULED_ \
+    static __attribute__((optimize("O3", "fp-contract=off", "schedule-insns", "sched-pressure")))
 #endif
 
 #ifdef __x86_64__

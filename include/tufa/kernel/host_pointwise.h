@@ -4,58 +4,46 @@
 
 #include <tufa/kernel/host.h>
 
-TUFA_INLINE void tufa_prefetch_unit_(const tufa_batch_ *batch, ptrdiff_t unit, int components)
-{
-    const uintptr_t line = 64, pitch = batch->ahead_pitch;
-    for (uintptr_t byte = 0; byte < batch->ahead_bytes; byte += line) {
-        uintptr_t address = batch->ahead + (uintptr_t)unit * batch->ahead_bytes + byte;
-        TUFA_UNROLL_
-        for (int f = 0; f < components; f++, address += pitch)
-            __builtin_prefetch((const void *)address, 1, 2); // NOLINT(performance-no-int-to-ptr)
-    }
-}
-
 /* Copies of the pointers and the parameters cannot alias the output. A sum is finite only if its terms are.
+ * Value 0 is stored last, since a collision tends to find it last.
  */
-#define TUFA_DEFINE_BATCH_(name, params_type, precision, simd, target)                        \
-    TUFA_TUNED_ target bool name##_##precision##_##simd##_(const tufa_batch_ *batch)          \
-    {                                                                                         \
-        typedef tufa_value_##precision real;                                                  \
-        const params_type params = *(const params_type *)batch->params;                       \
-        const int components = name##_spec_.components, given = name##_spec_.coefficients;    \
-        const int64_t step = batch->step;                                                     \
-        const real *in[TUFA_MAX_COMPONENTS], *given_in[TUFA_MAX_COMPONENTS];                  \
-        real *out[TUFA_MAX_COMPONENTS];                                                       \
-        TUFA_UNROLL_                                                                          \
-        for (int f = 0; f < components; f++) {                                                \
-            in[f] = (const real *)batch->in[f];                                               \
-            out[f] = (real *)batch->out[f];                                                   \
-        }                                                                                     \
-        TUFA_UNROLL_                                                                          \
-        for (int c = 0; c < given; c++)                                                       \
-            given_in[c] = (const real *)batch->coefficients[c];                               \
-        tufa_lane_##precision nonfinite = 0;                                                  \
-        for (ptrdiff_t unit = 0; unit < batch->units; unit++) {                               \
-            tufa_prefetch_unit_(batch, unit, components);                                     \
-            TUFA_VECTORIZE_ONCE_                                                              \
-            for (ptrdiff_t lane = 0; lane < TUFA_BATCH_UNIT_; lane++) {                       \
-                const ptrdiff_t i = unit * TUFA_BATCH_UNIT_ + lane;                           \
-                real values[TUFA_MAX_COMPONENTS], coefficients[TUFA_MAX_COMPONENTS], sum = 0; \
-                coefficients[0] = 0;                                                          \
-                TUFA_UNROLL_                                                                  \
-                for (int f = 0; f < components; f++)                                          \
-                    values[f] = in[f][i];                                                     \
-                TUFA_UNROLL_                                                                  \
-                for (int c = 0; c < given; c++)                                               \
-                    coefficients[c] = given_in[c][i];                                         \
-                name##_##precision(values, coefficients, step, &params);                      \
-                TUFA_UNROLL_                                                                  \
-                for (int f = 0; f < components; f++)                                          \
-                    sum += out[f][i] = values[f];                                             \
-                nonfinite |= -(tufa_lane_##precision)(sum * 0 != 0);                          \
-            }                                                                                 \
-        }                                                                                     \
-        return !nonfinite;                                                                    \
+#define TUFA_DEFINE_BATCH_(name, params_type, precision, simd, target)                                   \
+    TUFA_SCHEDULED_ target bool name##_##precision##_##simd##_(const tufa_batch_ *batch)                 \
+    {                                                                                                    \
+        typedef tufa_value_##precision real;                                                             \
+        const params_type params = *(const params_type *)batch->params;                                  \
+        const int components = name##_spec_.components, given = name##_spec_.coefficients;               \
+        const int64_t step = batch->step;                                                                \
+        const ptrdiff_t count = (ptrdiff_t)batch->units * TUFA_BATCH_UNIT_;                              \
+        const real *in[TUFA_MAX_COMPONENTS], *given_in[TUFA_MAX_COMPONENTS];                             \
+        real *out[TUFA_MAX_COMPONENTS];                                                                  \
+        TUFA_UNROLL_                                                                                     \
+        for (int f = 0; f < components; f++) {                                                           \
+            in[f] = (const real *)batch->in[f];                                                          \
+            out[f] = (real *)batch->out[f];                                                              \
+        }                                                                                                \
+        TUFA_UNROLL_                                                                                     \
+        for (int c = 0; c < given; c++)                                                                  \
+            given_in[c] = (const real *)batch->coefficients[c];                                          \
+        tufa_lane_##precision nonfinite = 0;                                                             \
+        TUFA_VECTORIZE_ONCE_                                                                             \
+        for (ptrdiff_t i = 0; i < count; i++) {                                                          \
+            real values[TUFA_MAX_COMPONENTS], coefficients[TUFA_MAX_COMPONENTS],                         \
+                sums[4] = {-0.0, -0.0, -0.0, -0.0};                                                      \
+            coefficients[0] = 0;                                                                         \
+            TUFA_UNROLL_                                                                                 \
+            for (int f = 0; f < components; f++)                                                         \
+                values[f] = in[f][i];                                                                    \
+            TUFA_UNROLL_                                                                                 \
+            for (int c = 0; c < given; c++)                                                              \
+                coefficients[c] = given_in[c][i];                                                        \
+            name##_##precision(values, coefficients, step, &params);                                     \
+            TUFA_UNROLL_                                                                                 \
+            for (int f = 1; f <= components; f++)                                                        \
+                sums[f % 4] += out[f % components][i] = values[f % components];                          \
+            nonfinite |= -(tufa_lane_##precision)(((sums[0] + sums[1]) + (sums[2] + sums[3])) * 0 != 0); \
+        }                                                                                                \
+        return !nonfinite;                                                                               \
     }
 
 #define TUFA_DEFINE_BATCHES_(name, params_type, precision)                 \

@@ -65,10 +65,6 @@ typedef struct {
     int units;
     int64_t step;
     const void *params;
-
-    /* Memory for later batches, which the loop prefetches as it goes: the processor cannot follow so many
-     * streams. It has a row for each component, and each unit takes the next bytes of every row. */
-    uintptr_t ahead, ahead_pitch, ahead_bytes;
 } tufa_batch_;
 
 /* Returns false if the callback wrote NaN or infinity. */
