@@ -35,7 +35,7 @@ cuda_runtime = declare_dependency(
   link_args: ['-L' + toolkit_libraries, '-lcudart_static', '-lstdc++', '-ldl', '-lrt', '-lpthread'])
 
 root = meson.project_source_root()
-element_headers += {'engine': files('engine_elements.h')}
+element_headers += {'engine': files('engine_elements.h'), 'visitor': files('visitor_elements.h')}
 foreach name, source : element_headers + {'primitives': files('primitives.cu')}
   library_sources += custom_target(name + '-cuda',
     input: source,
@@ -52,8 +52,9 @@ runtime_headers = {
               'tufa/pointwise.h', 'tufa/stencil.h', 'tufa/topology.h', 'tufa/velocities.h'],
   'src': ['grid/pass.h', 'grid/visit.h'],
   'cuda': ['sweeps/arrays.cuh', 'sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh',
-           'sweeps/pointwise.cuh', 'sweeps/prelude.cuh', 'sweeps/slot_tile.cuh', 'sweeps/visit_links.cuh',
-           'sweeps/visit_list.cuh', 'sweeps/visit_slots.cuh', 'sweeps/whole_block.cuh', 'sweeps/whole_table.h'],
+           'sweeps/pointwise.cuh', 'sweeps/prelude.cuh', 'sweeps/quad_table.h', 'sweeps/slot_tile.cuh',
+           'sweeps/visit_links.cuh', 'sweeps/visit_list.cuh', 'sweeps/visit_quads.cuh', 'sweeps/visit_slots.cuh',
+           'sweeps/whole_block.cuh', 'sweeps/whole_table.h'],
 }
 embed_arguments = []
 embed_inputs = []

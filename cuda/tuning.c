@@ -137,11 +137,24 @@ tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem, bool roomy)
         define(&shape, "TF_VECTOR", vector);
     } else if (problem->visit == TF_VISIT_LINKS) {
         /* Blocks in flight must fit in the L2 cache, so wider values take fewer teams, and larger. */
-        shape.threads = problem->type == TUFA_F16 ? 128 : 256;
+        shape.threads = problem->type == TUFA_F16 ? 128 : problem->wide ? 256 : 192;
         shape.batch = 1;
         const int needed = (2 * registers + 26) * (roomy ? 2 : 1);
         shape.resident = TF_MAX(TF_MIN(65536 / needed, 1024) / shape.threads, 1);
     }
+    define(&shape, "TF_TEAM", shape.threads);
+    define(&shape, "TF_RESIDENT", shape.resident);
+    return shape;
+}
+
+tf_sweep_shape tf_tune_quads(const tf_visit_problem *problem)
+{
+    tf_sweep_shape shape = {.variant.file = "visit_quads.cuh"};
+    if (problem->visit != TF_VISIT_LINKS || problem->velocities->dims != 3 || problem->wide)
+        return shape;
+    shape.threads = 128;
+    shape.batch = shape.threads * 16 / tufa_type_size(problem->type);
+    shape.resident = problem->velocities->count <= 19 ? 3 : 2;
     define(&shape, "TF_TEAM", shape.threads);
     define(&shape, "TF_RESIDENT", shape.resident);
     return shape;

@@ -30,4 +30,7 @@ tf_sweep_shape tf_tune_fused(const tf_problem *problem);
 /* A roomy shape leaves each thread more registers, for a callback that spills otherwise. */
 tf_sweep_shape tf_tune_visit(const tf_visit_problem *problem, bool roomy);
 
+/* `threads` is 0 if quads cannot serve the problem. */
+tf_sweep_shape tf_tune_quads(const tf_visit_problem *problem);
+
 #endif

@@ -1,16 +1,45 @@
-// What the three pointwise visits share. grid/visit.h says where each finds a cell's values.
+// What the pointwise visits share. grid/visit.h says where each finds a cell's values.
 #include "grid/visit.h"
 #include "sweeps/arrays.cuh"
 
-#define TF_VISIT_KERNEL                                                                               \
+#define TF_VISIT_KERNEL(list)                                                                         \
     extern "C" __global__ void __launch_bounds__(TF_TEAM, TF_RESIDENT)                                \
         tufa_sweep(const __grid_constant__ tf_visit_pass pass, const __grid_constant__ Arrays arrays, \
-                   const __grid_constant__ Params params)
+                   const __grid_constant__ Params params, list)
 
 namespace tf
 {
 
 constexpr bool is_half = sizeof(Stored) == 2;
+
+TUFA_INLINE int velocity(int direction, int axis)
+{
+    constexpr int velocities[][3] = {TF_VELOCITIES};
+    return velocities[direction][axis];
+}
+
+// The L2 cache stalls on a write to a line that is still being filled, so the first load fetches all of it.
+// That is worth a third of the rate on ragged geometry.
+template <class T> TUFA_INLINE T load_with_line(const T *address)
+{
+    union {
+        T value;
+        uint16_t half;
+        uint32_t words[4];
+    } loaded;
+    uint32_t *w = loaded.words;
+    if constexpr (sizeof(T) == 2)
+        asm volatile("ld.global.L2::128B.u16 %0, [%1];" : "=h"(loaded.half) : "l"(address));
+    else if constexpr (sizeof(T) == 4)
+        asm volatile("ld.global.L2::128B.u32 %0, [%1];" : "=r"(w[0]) : "l"(address));
+    else if constexpr (sizeof(T) == 8)
+        asm volatile("ld.global.L2::128B.v2.u32 {%0, %1}, [%2];" : "=r"(w[0]), "=r"(w[1]) : "l"(address));
+    else
+        asm volatile("ld.global.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
+                     : "l"(address));
+    return loaded.value;
+}
 
 TUFA_INLINE Value widen(Stored value)
 {

@@ -8,8 +8,7 @@ namespace tf
 
 TUFA_INLINE int distance_along(int direction)
 {
-    constexpr int velocities[][3] = {TF_VELOCITIES};
-    return distance(velocities[direction][0], velocities[direction][1], velocities[direction][2]);
+    return distance(velocity(direction, 0), velocity(direction, 1), velocity(direction, 2));
 }
 
 TUFA_INLINE void remove_idle_cells(Tile &tile, const tf_visit_pass &pass)
@@ -18,26 +17,6 @@ TUFA_INLINE void remove_idle_cells(Tile &tile, const tf_visit_pass &pass)
         if (place % pitch < span(0) && tile.slots[place] >= 0 &&
             !tf_is_stepped(pass.stepped, tile.slots[place]))
             tile.slots[place] = -1;
-}
-
-// The L2 cache stalls on a write to a line that is still being filled, so the first load fetches all of it.
-// That is worth a third of the rate on ragged geometry.
-TUFA_INLINE Stored load_with_line(const Stored *address)
-{
-    Stored value;
-    if constexpr (sizeof(Stored) == 2)
-        asm volatile("ld.global.L2::128B.u16 %0, [%1];"
-                     : "=h"(reinterpret_cast<uint16_t &>(value))
-                     : "l"(address));
-    else if constexpr (sizeof(Stored) == 4)
-        asm volatile("ld.global.L2::128B.f32 %0, [%1];"
-                     : "=f"(reinterpret_cast<float &>(value))
-                     : "l"(address));
-    else
-        asm volatile("ld.global.L2::128B.f64 %0, [%1];"
-                     : "=d"(reinterpret_cast<double &>(value))
-                     : "l"(address));
-    return value;
 }
 
 // The last threads have no part in the table, and meanwhile ask for the block's own lines.
@@ -76,10 +55,11 @@ TUFA_INLINE void visit(const Slot *slots, const tf_visit_pass &pass, const Array
         *place(a) = stored[a];
 }
 
-TF_VISIT_KERNEL
+// Visits the listed blocks, or without a list all.
+TF_VISIT_KERNEL(const int32_t *blocks)
 {
     __shared__ Tile tile;
-    const int32_t block = blockIdx.x;
+    const int32_t block = blocks ? load(blocks + blockIdx.x) : blockIdx.x;
     __builtin_assume(block >= 0);
     prefetch_block(pass, arrays, block);
     const int count = fill_tile(tile, pass.topology, block, threadIdx.x % team_size);

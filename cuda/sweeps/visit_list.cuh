@@ -4,7 +4,7 @@
 namespace tf
 {
 
-TF_VISIT_KERNEL
+TF_VISIT_KERNEL(const void *)
 {
     const Slot cell = (Slot)blockIdx.x * TF_TEAM + threadIdx.x;
     if (cell >= pass.listed)

@@ -22,7 +22,7 @@ template <> struct Bits<8> {
 };
 using Whole = Bits<sizeof(Values)>::Type;
 
-TF_VISIT_KERNEL
+TF_VISIT_KERNEL(const void *)
 {
     const Slot first = ((Slot)blockIdx.x * TF_TEAM + threadIdx.x) * width;
     if (first >= pass.topology.slot_count)

@@ -18,6 +18,7 @@ typedef struct {
     bool wide;    /* whether the callback sees doubles */
     bool dithers; /* in rounding to halves */
     bool has_idle_cells;
+    const uint8_t *surroundings; /* as in tf_visit_pass */
 } tf_visit_problem;
 
 typedef struct {

@@ -66,6 +66,7 @@ tufa_status tf_job_find(tufa_lattice *lattice, const tf_visit_problem *problem, 
     *made = (tf_job){*problem, NULL, lattice->jobs};
     made->problem.velocities = &lattice->velocities;
     made->problem.has_idle_cells = lattice->has_idle_cells;
+    made->problem.surroundings = lattice->surroundings;
     const tufa_status status = lattice->context->backend->visitor->create(&made->problem, &made->plan);
     if (status == TUFA_OK)
         *job = lattice->jobs = made;

@@ -7,6 +7,7 @@ test_sources += files(
   'memory.c',
   'models.c',
   'plain.c',
+  'quads.c',
   'routes.c',
   'stops.c',
   'streaming.c',
