@@ -10,11 +10,12 @@ typedef struct {
 } tf_reading;
 
 typedef struct {
-    double guess;    /* the Darcy model's permeability */
-    tf_reading last; /* before the first, its power is infinite */
-    double error;    /* relative, without rounding */
-    double round;    /* the steps in the next one */
-    double gain;     /* what the next correction is multiplied by */
+    double guess;       /* the Darcy model's permeability */
+    tf_reading last;    /* before the first, its power is infinite */
+    double last_change; /* of the permeability between the last two rounds, beyond rounding */
+    double error;       /* relative, without rounding */
+    double round;       /* the steps in the next one */
+    double gain;        /* what the next correction is multiplied by */
 } tf_course;
 
 tf_course tf_course_start(double guess, double round);

@@ -93,11 +93,25 @@ BACKEND_TEST(permeability_estimate, thin_baffles)
     try_seeds(backend, baffled_sample, 0, 4);
 }
 
-BACKEND_TEST(permeability_large, the_estimate_on_more_seeds)
+/* In one round of each, the permeability turns, and so hardly changes. */
+BACKEND_TEST(permeability_estimate, a_turning_point_is_not_taken_for_the_end)
+{
+    try_seeds(backend, crooked_sample, 25, 26);
+    try_seeds(backend, crooked_sample, 80, 81);
+}
+
+/* The power falls well while the corrections still leave two thirds undone. */
+Test(cpu_permeability_large, weak_corrections_are_not_taken_for_the_end)
+{
+    try_seeds(TUFA_BACKEND_CPU, baffled_sample, 57, 58);
+}
+
+/* Samples this small only wait for a GPU's launches, and the estimate is the host's arithmetic. */
+Test(cpu_permeability_large, the_estimate_on_more_seeds)
 {
     const sample_fn kinds[] = {rubble_sample, noise_sample, crooked_sample, baffled_sample};
     for (int i = 0; i < COUNT_OF(kinds); i++)
-        try_seeds(backend, kinds[i], 4, 20);
+        try_seeds(TUFA_BACKEND_CPU, kinds[i], 4, 20);
 }
 
 /* The throat's resistance is a 1-cell slit's, 8 a layer. In float, rounding
