@@ -36,7 +36,15 @@ static const char *parse_step_limit(const char *text, void *target)
 
 static const char *parse_relaxation_time(const char *text, void *target)
 {
-    return !parse_positive(text, target) && *(double *)target > 0.5 ? NULL : "a finite number above 0.5";
+    const double *time = target;
+    return !parse_positive(text, target) && *time > 0.5 && *time <= 1e4 ? NULL
+                                                                        : "a number above 0.5, up to 10000";
+}
+
+static const char *parse_magic(const char *text, void *target)
+{
+    const double *magic = target;
+    return !parse_positive(text, target) && *magic >= 0.01 && *magic <= 1 ? NULL : "a number from 0.01 to 1";
 }
 
 static const char *name_sides(const tufa_permeability_options *options, int dims)
@@ -149,7 +157,7 @@ int command_permeability(int argc, char **argv)
         {"relaxation-time", "T", "above 0.5; it changes only the time taken (default: to suit the sample)",
          parse_relaxation_time, &settings.relaxation_time},
         {"magic", "M", "TRT's magic number (default: 0.1875, and down to 0.05 for coarse voxels)",
-         parse_positive, &settings.magic},
+         parse_magic, &settings.magic},
         BATCH_OPTIONS(&batch),
         FIELD_OPTIONS(&batch.fields, "pressure", "velocity"),
     };

@@ -95,6 +95,24 @@ Test(cli_permeability, reports_its_settings)
     json_decref(report);
 }
 
+/* At a magic number M, the mean over a slit of h cells is (h^2 - 1 + 8 M) / 12. */
+Test(cli_permeability, the_magic_number_moves_the_walls)
+{
+    static const struct {
+        const char *option;
+        double magic;
+    } cases[] = {{"", 3.0 / 16}, {"--magic 0.05", 0.05}, {"--magic 1", 1}};
+    write_samples();
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        json_t *report =
+            tufa_reports("permeability plane.npy --axis x --crop :,:3 --tolerance 1e-5 %s", cases[i].option);
+        assert_member_near(along(report, "x"), "magic", cases[i].magic, 1e-12);
+        assert_member_near(along(report, "x"), "permeability_voxel2", (3 * 3 - 1 + 8 * cases[i].magic) / 12,
+                           1e-4);
+        json_decref(report);
+    }
+}
+
 Test(cli_permeability, physical_units_come_only_with_a_voxel_size_and_its_origin)
 {
     json_t *report = solve(0, "plane.npy --axis x --voxel 2um");
@@ -167,6 +185,8 @@ Test(cli_permeability, bad_input_is_refused_and_loses_nothing)
         {"duct.npy --max-steps 0", "from 1"},
         {"duct.npy --refine 0", "from 1"},
         {"duct.npy --relaxation-time 0.5", "above 0.5"},
+        {"duct.npy --relaxation-time 2e4 --csv old.csv", "up to 10000"},
+        {"duct.npy --magic 2 --csv old.csv", "from 0.01 to 1"},
         {"duct.npy --precision u8", "f16, f32 or f64"},
         {"plane.npy --axis z", "no z axis"},
         {"duct.npy --png a.png --layer 99", "no layer 99"},

@@ -134,6 +134,26 @@ BACKEND_TEST(permeability_exact, long_voxels_act_as_repeated_layers)
     tufa_context_destroy(context);
 }
 
+/* Along a slit at 45 degrees, each row of `gap` cells has two ledges. */
+BACKEND_TEST(permeability_exact, the_magic_number_falls_with_the_ledges_a_cell)
+{
+    tufa_context *context = test_context(backend);
+    for (int32_t gap = 4; gap <= 16; gap *= 2) {
+        tufa_volume *volume = sample_solid(context, 3, 2 * gap, 2 * gap);
+        FOR_EACH_VOXEL(volume)
+        {
+            *sample_cell(volume, x, y, z) = (y + z) % (2 * gap) < gap;
+        }
+        tufa_permeability_options options = flow_along(0, 0);
+        options.periodic[1] = options.periodic[2] = true;
+        const tufa_permeability_result result = flow_converge(context, volume, options);
+        ASSERT_NEAR(result.magic, fmax(3.0 / 16 / (1 + pow(2.0 / gap / 0.29, 4)), 0.05), 1e-12);
+        ASSERT_NEAR(result.voxel2, gap * gap / 48.0, 1.0 / (gap * gap));
+        tufa_volume_destroy(volume);
+    }
+    tufa_context_destroy(context);
+}
+
 BACKEND_TEST(permeability_exact, the_relaxation_time_changes_nothing)
 {
     const double times[] = {0.6, 0.8, 1, 1.5, 2};
