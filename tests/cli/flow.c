@@ -42,6 +42,7 @@ BACKEND_TEST(cli_flow, the_cavity_settles_to_ghias_profile_and_keeps_its_mass)
     assert_member_near(report, "reynolds", 100, 1e-12);
     assert_member_near(report, "relaxation_time", 0.5 + 3 * 0.1 * 32 / 100, 1e-12);
     assert_member_near(report, "mass", 32 * 32, 1e-5);
+    assert_json(json_object_get(report, "flow_rate"), "null");
     assert_member_near(report, "max_speed", 0.095, 0.1);
     assert_member_near(report, "mach", number_in(report, "max_speed") * sqrt(3), 1e-12);
     assert_member_near(report, "rate", 32 * 32 * number_in(report, "steps") / number_in(report, "seconds"),
@@ -109,6 +110,19 @@ BACKEND_TEST(cli_flow, every_model_gives_couette_flow)
     }
 }
 
+Test(cli_flow, a_closed_cavity_prints_no_flow_rate)
+{
+    cr_assert_null(strstr(tufa_succeeds(SMALL " --steps 10").out, "flow rate"));
+    cr_assert_not_null(strstr(tufa_succeeds(SMALL " --steps 10 --periodic x").out, "flow rate"));
+}
+
+Test(cli_flow, a_force_that_drives_the_flow_too_fast_gets_a_warning)
+{
+    const char *const slit = "run flow --geometry full --size 4,8 --periodic x --set viscosity=0.1";
+    tufa_exits(0, "not incompressible", "%s --set force=0.003", slit);
+    cr_assert_null(strstr(tufa_succeeds("%s --set force=0.001", slit).err, "incompressible"));
+}
+
 Test(cli_flow, any_two_of_reynolds_velocity_and_viscosity_fix_the_third)
 {
     static const struct {
@@ -165,8 +179,8 @@ Test(cli_flow, tells_people_and_draws_the_speed)
 {
     const outcome ran = tufa_exits(0, "lid: the high-y face", SMALL " --png u.png --zoom 1");
     static const char *const words[] = {
-        "d2q9 trt f32",          "updates/s", "\nsteady",  "Reynolds number 100", "Mach",
-        "relaxation time 0.572", "mass 57",   "flow rate", "largest speed"};
+        "d2q9 trt f32",          "updates/s", "\nsteady",     "Reynolds number 100", "Mach",
+        "relaxation time 0.572", "mass 57",   "largest speed"};
     for (int i = 0; i < COUNT_OF(words); i++)
         cr_assert(strstr(ran.out, words[i]), "no %s in:\n%s", words[i], ran.out);
     const test_image image = read_png(scratch_path("u.png").text);

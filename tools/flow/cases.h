@@ -7,6 +7,7 @@
 #include "parameters.h"
 
 #define SOUND_SPEED 0.57735026918962576 /* in cells a step: the root of 1/3 */
+#define MOST_MACH 0.3                   /* of a flow that counts as incompressible */
 
 /* Where the cases keep these in their list of boundaries. */
 enum {

@@ -11,7 +11,7 @@ enum {
 /* Of speed / viscosity. Above it, TRT lets wiggles of a cell's width grow. */
 static const double most_cell_reynolds_for_trt = 10;
 
-static const double most_mach = 0.3, most_unasked_steps = 1e9;
+static const double most_unasked_steps = 1e9;
 
 static flow_case choose_case(const run_options *options, const flow_parameters *given)
 {
@@ -61,7 +61,7 @@ static void choose_model(flow_problem *problem)
         options->collision = given->collision;
     else
         options->collision = coarse ? TUFA_REGULARIZED : TUFA_TRT;
-    if (problem->velocity > most_mach * SOUND_SPEED)
+    if (problem->velocity > MOST_MACH * SOUND_SPEED)
         say("a velocity of %.3g is Mach %.2g: the flow will not be incompressible", problem->velocity,
             problem->velocity / SOUND_SPEED);
 }

@@ -63,8 +63,14 @@ static void report_motion(json_t *report, const flow_job *job, tufa_flow *flow)
     add_number(report, "length", problem->length);
     add_number(report, "mach", fastest / SOUND_SPEED);
     add_number(report, "max_speed", fastest);
+    /* Nothing passes through a closed cavity, though the velocities at the lid's corners leave a net sum. */
+    const tufa_topology *topology = tufa_grid_topology(grid);
+    const bool is_closed = job->kind == CAVITY_CASE && !topology->periodic[problem->axis];
     add_number(report, "flow_rate",
-               momentum / tufa_box_extent(&tufa_grid_topology(grid)->box, problem->axis));
+               is_closed ? NAN : momentum / tufa_box_extent(&topology->box, problem->axis));
+    if (fastest > MOST_MACH * SOUND_SPEED)
+        say("the flow reached Mach %.2g, so it is not incompressible: drive it more gently",
+            fastest / SOUND_SPEED);
 }
 
 static void report_pressure(json_t *report, const flow_job *job, tufa_flow *flow)
@@ -119,8 +125,10 @@ void print_flow_report(const json_t *report)
     printf("\nReynolds number %.4g, Mach number %.3g, viscosity %.6g, relaxation time %.6g\n",
            number_in(report, "reynolds"), number_in(report, "mach"), number_in(parameters, "viscosity"),
            number_in(report, "relaxation_time"));
-    printf("mass %.10g, flow rate %.6g along %s, largest speed %.6g\n", number_in(report, "mass"),
-           number_in(report, "flow_rate"), text_in(report, "axis"), number_in(report, "max_speed"));
+    printf("mass %.10g", number_in(report, "mass"));
+    if (!isnan(number_in(report, "flow_rate")))
+        printf(", flow rate %.6g along %s", number_in(report, "flow_rate"), text_in(report, "axis"));
+    printf(", largest speed %.6g\n", number_in(report, "max_speed"));
     if (json_object_get(report, "drag_coefficient"))
         printf("drag coefficient %.5g, lift coefficient %.4g, pressure difference %.5g\n",
                number_in(report, "drag_coefficient"), number_in(report, "lift_coefficient"),
