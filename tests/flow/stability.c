@@ -136,3 +136,43 @@ BACKEND_TEST(flow_stability, a_stop_names_its_step_and_only_a_start_ends_it)
     tank_free(&tank);
     tufa_context_destroy(context);
 }
+
+/* A slit 12 wide and 40 long between two regions that cut it at right angles. */
+static tank oblique_slit(tufa_context *context, double degrees)
+{
+    const double c = cos(degrees * M_PI / 180), s = sin(degrees * M_PI / 180);
+    tank tank = tank_make(context, &(scene_spec){{52, 52}, .pattern = FULL});
+    for (int64_t i = 0; i < tank.scene.cells; i++) {
+        double at[3];
+        tank_centre(&tank, i, at);
+        const double x = at[0] - tank.scene.options.box.lo[0] - 26,
+                     y = at[1] - tank.scene.options.box.lo[1] - 26;
+        const double along = c * x + s * y;
+        tank.scene.active[i] = fabs(c * y - s * x) < 6 && fabs(along) < 23;
+        tank.labels[i] = along < -20 ? 1 : along > 20 ? 2 : 0;
+    }
+    return tank;
+}
+
+/* At a Reynolds number of 5, inertia hardly changes the flow in a straight slit. */
+BACKEND_TEST(flow_large, oblique_open_regions_do_not_pump)
+{
+    tufa_flow_boundary ends[] = {{TUFA_AT_REGION, TUFA_FLOW_PRESSURE, 1, .pressure = 1.4e-4},
+                                 {TUFA_AT_REGION, TUFA_FLOW_PRESSURE, .label = 2}};
+    tufa_flow_options options = {.viscosity = 0.01, .boundaries = ends, .boundary_count = 2};
+    tufa_context *context = test_context(backend);
+    for (int degrees = 15; degrees <= 45; degrees += 30) {
+        tank tank = oblique_slit(context, degrees);
+        double rates[3];
+        for (int round = 0; round < 3; round++) {
+            options.creeping = round == 0;
+            ends[1].condition = round == 2 ? TUFA_FLOW_OUTFLOW : TUFA_FLOW_PRESSURE;
+            tank_fill(&tank, &options);
+            tank_run(&tank, 8000);
+            rates[round] = tank_rate(&tank, 1);
+            ASSERT_WITHIN(rates[round] / rates[0], 1, round == 2 ? 0.15 : 0.08);
+        }
+        tank_free(&tank);
+    }
+    tufa_context_destroy(context);
+}
