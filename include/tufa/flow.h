@@ -51,8 +51,8 @@ typedef struct {
     double force[3];    /* on each unit of volume, by Guo's scheme */
     bool creeping;      /* leaves inertia out (Stokes flow), so that all is linear. Needs TRT or BGK */
 
-    const tufa_flow_boundary
-        *boundaries;    /* one that matches no cell is an error, as is a place named twice */
+    /* It is an error if one matches no cell, a place is named twice, or inlets have no outlet. */
+    const tufa_flow_boundary *boundaries;
     int boundary_count; /* up to TUFA_MAX_LATTICE_BOUNDARIES */
     tufa_field *labels; /* one TUFA_U8 a cell, for TUFA_AT_REGION; must then stay as it is */
 } tufa_flow_options;

@@ -46,12 +46,11 @@ typedef struct {
     int boundary_count;
     tufa_field *labels; /* one TUFA_U8 a cell, for TUFA_AT_REGION; read once */
 
-    /* Runs after the collision in each cell with a link to a boundary, and replaces what leaves along such
-     * links by what is to come back. It takes the collision's parameters, and two coefficients a direction:
-     * see tufa_link_end_of and tufa_link_value_of. By default nothing is replaced. */
+    /* Runs after the collision, and replaces what leaves along links to boundaries by what is to come back.
+     * It may see cells without such links too. It takes the collision's parameters, and two coefficients a
+     * direction: see tufa_link_end_of and tufa_link_value_of. By default nothing is replaced. */
     const tufa_pointwise *rule;
-    /* Gives each link the value that the rule sees; by default 0. Called once a link, on the calling thread.
-     */
+    /* Gives each link the value that the rule sees; by default 0. Called once a link, on this thread. */
     double (*link_value)(const tufa_link *link, void *user);
     void *link_value_user;
 } tufa_lattice_options;

@@ -68,8 +68,7 @@ TUFA_INLINE void tf_move_value(void *to, int64_t to_index, const void *from, int
 void tf_batch_widen(const tf_workplace *work, void *reals, const void *values, tufa_type type, int count);
 
 /* Gives the batch coefficient c of the cells from `first` on, in a row of its own if `copy` is set or
- * the array cannot serve.
- */
+ * the array cannot serve. */
 void tf_batch_take_coefficient(tf_workplace *work, int c, int64_t first, int count, bool copy);
 
 /* Gives cell i of the batch its coefficients, for cells that are not consecutive. */

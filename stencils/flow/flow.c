@@ -10,7 +10,8 @@ _Static_assert((int)FLOW_PRESSURE == TUFA_FLOW_PRESSURE && (int)FLOW_OUTFLOW == 
 
 typedef struct {
     const tufa_flow *flow;
-    tufa_status status; /* of the profiles' velocities */
+    tufa_status status;               /* of the profiles' velocities */
+    double net_inflow, inlet_traffic; /* the sum of all pushes, and that of the inlets' magnitudes */
 } link_asker;
 
 static double link_value(const tufa_link *link, void *user)
@@ -30,8 +31,31 @@ static double link_value(const tufa_link *link, void *user)
         asker->status = tf_flow_check_velocity(asker->flow, profiled);
     }
     const double *u = boundary->profile ? profiled : boundary->velocity;
-    return -6 * set->directions[link->direction].weight * (c[0] * u[0] + c[1] * u[1] + c[2] * u[2]) *
-           TUFA_FLOW_SCALE;
+    const double push =
+        -6 * set->directions[link->direction].weight * (c[0] * u[0] + c[1] * u[1] + c[2] * u[2]);
+    asker->net_inflow += push;
+    asker->inlet_traffic += boundary->condition == TUFA_FLOW_INLET ? fabs(push) : 0;
+    return push * TUFA_FLOW_SCALE;
+}
+
+static bool is_open(const tufa_flow_boundary *boundary)
+{
+    return boundary->condition == TUFA_FLOW_PRESSURE || boundary->condition == TUFA_FLOW_OUTFLOW;
+}
+
+/* With no way out the density would grow for ever, and no step would fail. */
+static tufa_status check_balance(const link_asker *asker)
+{
+    const tufa_flow *flow = asker->flow;
+    for (int i = 0; i < flow->options.boundary_count; i++)
+        if (is_open(&flow->boundaries[i]))
+            return TUFA_OK;
+    if (asker->inlet_traffic == 0 || fabs(asker->net_inflow) <= 0.01 * asker->inlet_traffic)
+        return TUFA_OK;
+    return REFUSE(flow,
+                  "the inlets change the fluid's volume by %g cells a step, and there is no outlet: add a "
+                  "pressure boundary or an outflow",
+                  asker->net_inflow);
 }
 
 static void set_params(tufa_flow *flow)
@@ -77,12 +101,11 @@ static tufa_lattice_options model_of(const tufa_flow *flow)
 static tufa_lattice_boundary lattice_boundary_of(const tufa_flow_boundary *boundary)
 {
     const tufa_flow_condition condition = boundary->condition;
-    const bool is_open = condition == TUFA_FLOW_PRESSURE || condition == TUFA_FLOW_OUTFLOW;
     return (tufa_lattice_boundary){
         .place = boundary->place,
         .label = boundary->label,
-        .mirror = is_open || condition == TUFA_FLOW_SLIP,
-        .priority = condition == TUFA_FLOW_INLET ? 2 : is_open || tf_boundary_moves(boundary)};
+        .mirror = is_open(boundary) || condition == TUFA_FLOW_SLIP,
+        .priority = condition == TUFA_FLOW_INLET ? 2 : is_open(boundary) || tf_boundary_moves(boundary)};
 }
 
 static tufa_status set_up(tufa_flow *flow, const tufa_flow_options *options)
@@ -98,7 +121,7 @@ static tufa_status set_up(tufa_flow *flow, const tufa_flow_options *options)
         flow->params.conditions[i] = (uint8_t)boundary->condition;
         needs_rule |= boundaries[i].priority > 0;
     }
-    link_asker asker = {flow, TUFA_OK};
+    link_asker asker = {.flow = flow};
     tufa_lattice_options lattice = model_of(flow);
     lattice.rule = needs_rule ? lattice.rule : NULL;
     lattice.boundaries = boundaries;
@@ -108,6 +131,7 @@ static tufa_status set_up(tufa_flow *flow, const tufa_flow_options *options)
     lattice.link_value_user = &asker;
     TRY(tufa_lattice_create(flow->grid, &lattice, &flow->lattice));
     TRY(asker.status);
+    TRY(check_balance(&asker));
     return tufa_flow_start(flow, NULL, NULL);
 }
 

@@ -114,6 +114,8 @@ BACKEND_TEST(flow_input, bad_boundaries_are_refused)
         {{TUFA_AT_X_LOW, TUFA_FLOW_INLET, .velocity = {NAN}}, "velocity"},
         {{TUFA_AT_X_LOW, TUFA_FLOW_INLET, .velocity = {1.5}}, "speed of sound"},
         {{TUFA_AT_X_LOW, TUFA_FLOW_INLET, .profile = undefined_profile}, "velocity"},
+        {{TUFA_AT_X_LOW, TUFA_FLOW_INLET, .velocity = {0.01}}, "no outlet"},
+        {{TUFA_AT_X_LOW, TUFA_FLOW_INLET, .velocity = {-0.01}}, "no outlet"},
         {{TUFA_AT_X_LOW, TUFA_FLOW_PRESSURE, .pressure = INFINITY}, "pressure"},
         {{TUFA_AT_X_LOW, TUFA_FLOW_PRESSURE, .velocity = {0.1}}, "velocity"},
         {{TUFA_AT_X_LOW, TUFA_FLOW_INLET, .pressure = 0.01}, "pressure"},
