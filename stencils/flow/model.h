@@ -10,10 +10,12 @@
 TUFA_EMBED(__FILE__)
 static const tufa_velocity_set set = FLOW_SET;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define FOR_AXES(a) TUFA_UNROLL for (int a = 0; (a) < FLOW_DIMS; (a)++)
 #define FOR_DIRECTIONS(q) TUFA_UNROLL for (int q = 0; (q) < FLOW_Q; (q)++)
 /* q and q + 1 are opposite. */
 #define FOR_PAIRS(q) TUFA_UNROLL for (int q = 1; (q) < FLOW_Q; (q) += 2)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define REAL(number) ((tufa_real)(number))
 #define VELOCITY(q, a) set.directions[q].velocity[a]
