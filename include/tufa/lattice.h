@@ -83,7 +83,7 @@ int64_t tufa_lattice_step(const tufa_lattice *lattice);
 tufa_status tufa_lattice_clear(tufa_lattice *lattice);
 
 /* Runs a callback once in each stepped cell, with the populations as its values. `inputs` holds its
- * coefficients, and ends with NULL. */
+ * coefficients, and ends with NULL. Writing NaN or infinity counts as diverging in the next step. */
 tufa_status tufa_lattice_write(tufa_lattice *lattice, const tufa_pointwise *callback, const void *params,
                                tufa_field *const *inputs);
 

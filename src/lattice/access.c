@@ -17,11 +17,12 @@ static tufa_status visit_once(tufa_lattice *lattice, tf_visit_problem *problem, 
     TF_TRY(tf_job_find(lattice, problem, &job));
 
     TF_TRY(tf_lattice_settle(lattice));
-    const tf_visit_pass pass = tf_lattice_pass(lattice);
+    tf_visit_pass pass = tf_lattice_pass(lattice);
+    pass.outcome = values == lattice->populations ? lattice->outcome : NULL;
     tf_visit_operands operands = {.params = params};
     tf_operands_bind(&operands, values, coefficients);
     TF_TRY(context->backend->visitor->run(job->plan, &pass, &operands));
-    return context->backend->finish(context);
+    return tf_lattice_take_outcome(lattice);
 }
 
 tufa_status tufa_lattice_write(tufa_lattice *lattice, const tufa_pointwise *callback, const void *params,

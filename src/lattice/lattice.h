@@ -96,6 +96,9 @@ tufa_status tf_lattice_find_links(tufa_lattice *lattice, const tf_place_table *p
 /* Refuses a lattice that has diverged. */
 tufa_status tf_lattice_check_sound(const tufa_lattice *lattice);
 
+/* Waits for the queued passes, and marks the lattice as diverged if one failed. */
+tufa_status tf_lattice_take_outcome(tufa_lattice *lattice);
+
 /* Brings each population to its own array and cell, if the last step left it elsewhere. */
 tufa_status tf_lattice_settle(tufa_lattice *lattice);
 

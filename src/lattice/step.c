@@ -86,10 +86,8 @@ tufa_status tf_lattice_check_sound(const tufa_lattice *lattice)
                    (long long)lattice->step);
 }
 
-static tufa_status run_batch(tufa_lattice *lattice, const step_operands *operands, int64_t steps)
+tufa_status tf_lattice_take_outcome(tufa_lattice *lattice)
 {
-    for (int64_t left = steps; left > 0; left--)
-        TF_TRY(queue_step(lattice, operands, left == 1));
     unsigned long long outcome = TF_NO_FAILURE;
     TF_TRY(tufa_memory_copy(lattice->context, &outcome, lattice->outcome, sizeof outcome));
     if (outcome != TF_NO_FAILURE) {
@@ -97,6 +95,13 @@ static tufa_status run_batch(tufa_lattice *lattice, const step_operands *operand
         lattice->step = (int64_t)outcome;
     }
     return tf_lattice_check_sound(lattice);
+}
+
+static tufa_status run_batch(tufa_lattice *lattice, const step_operands *operands, int64_t steps)
+{
+    for (int64_t left = steps; left > 0; left--)
+        TF_TRY(queue_step(lattice, operands, left == 1));
+    return tf_lattice_take_outcome(lattice);
 }
 
 tufa_status tufa_lattice_run(tufa_lattice *lattice, const void *params, int64_t steps)

@@ -22,7 +22,8 @@ static tufa_status hold_field(tufa_sweep *sweep, tufa_field *field, tufa_field *
     if (field->grid != sweep->grid)
         return TF_FAIL(sweep->context, TUFA_INVALID, "a field belongs to another grid than the sweep");
     if (field->type == TUFA_F16)
-        return TF_FAIL(sweep->context, TUFA_INVALID, "a sweep cannot read an f16 field: copy it into f32");
+        return TF_FAIL(sweep->context, TUFA_INVALID,
+                       "a sweep cannot read an f16 field: export it, and import that as f32");
     if (is_stepped(sweep, field))
         return TF_FAIL(sweep->context, TUFA_INVALID,
                        "a field that is stepped cannot be given to the sweep a second time");

@@ -176,3 +176,23 @@ BACKEND_TEST(flow_large, oblique_open_regions_do_not_pump)
     }
     tufa_context_destroy(context);
 }
+
+BACKEND_TEST(flow_stability, a_start_that_overflows_half_precision_is_never_measured)
+{
+    tufa_context *context = test_context(backend);
+    const tufa_box box = tufa_box_of_size(8, 8, 8);
+    tufa_grid *grid = NULL;
+    tufa_flow *flow = NULL;
+    tufa_field *pressure = NULL;
+    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid));
+    ASSERT_OK(context, tufa_field_create(grid, TUFA_F32, 1, &pressure));
+    ASSERT_OK(context, tufa_field_fill(pressure, 0, 100));
+    ASSERT_OK(context, tufa_flow_create(grid, &(tufa_flow_options){.type = TUFA_F16}, &flow));
+    ASSERT_FAILS(context, tufa_flow_start(flow, pressure, NULL), TUFA_DIVERGED, "infinity");
+    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_PRESSURE, pressure), TUFA_DIVERGED, "infinity");
+    ASSERT_OK(context, tufa_flow_start(flow, NULL, NULL));
+    tufa_flow_destroy(flow);
+    tufa_field_destroy(pressure);
+    tufa_grid_destroy(grid);
+    tufa_context_destroy(context);
+}
