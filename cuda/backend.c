@@ -113,6 +113,8 @@ const tf_backend *tf_cuda_backend(void)
         .fill = fill,
         .for_each = for_each,
         .scan = tf_cuda_scan,
+        .scan_counts = tf_cuda_scan_counts,
+        .sort = tf_cuda_sort,
         .sort_unique = tf_cuda_sort_unique,
         .engine = &tf_cuda_engine,
         .visitor = &tf_cuda_visitor,

@@ -16,6 +16,8 @@ tufa_status tf_cuda_check(tufa_context *context, cudaError_t error);
 tufa_status tf_cuda_select(tufa_context *context);
 
 tufa_status tf_cuda_scan(tufa_context *context, int64_t *values, int64_t count, int64_t *total);
+tufa_status tf_cuda_scan_counts(tufa_context *context, int32_t *counts, int64_t count);
+tufa_status tf_cuda_sort(tufa_context *context, uint64_t *keys, int32_t *values, int64_t count, int bits);
 tufa_status tf_cuda_sort_unique(tufa_context *context, uint64_t *keys, int64_t *count);
 
 extern const struct tf_engine tf_cuda_engine;

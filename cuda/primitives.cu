@@ -1,4 +1,6 @@
-// Scanning and sorting through Thrust, with its scratch memory from the pool.
+// Scanning and sorting through Thrust and CUB, with their scratch memory from the pool.
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
 #include <thrust/execution_policy.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
@@ -42,6 +44,26 @@ template <class Work> tufa_status with_thrust(tufa_context *context, Work work)
     }
 }
 
+// Calls work(scratch, bytes) as CUB wants it: first to learn the bytes, and then with them.
+template <class Work> tufa_status with_cub(tufa_context *context, Work work)
+{
+    size_t bytes = 0;
+    void *scratch = nullptr;
+    TF_TRY(tf_cuda_select(context));
+    TF_TRY(tf_cuda_check(context, work(scratch, bytes)));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, bytes, 1, &scratch));
+    const tufa_status status = tf_cuda_check(context, work(scratch, bytes));
+    tufa_memory_free(context, scratch);
+    return status;
+}
+
+template <class T> cudaError_t bring_back(T *to, cub::DoubleBuffer<T> sorted, int64_t count)
+{
+    return sorted.Current() == to
+               ? cudaSuccess
+               : cudaMemcpyAsync(to, sorted.Current(), count * sizeof *to, cudaMemcpyDeviceToDevice);
+}
+
 tufa_status read_last(tufa_context *context, const int64_t *values, int64_t count, void *last)
 {
     return tufa_memory_copy(context, last, values + count - 1, sizeof *values);
@@ -60,6 +82,31 @@ tufa_status tf_cuda_scan(tufa_context *context, int64_t *values, int64_t count, 
     TF_TRY(read_last(context, values, count, total));
     *total += last;
     return TUFA_OK;
+}
+
+tufa_status tf_cuda_scan_counts(tufa_context *context, int32_t *counts, int64_t count)
+{
+    return with_cub(context, [&](void *scratch, size_t &bytes) {
+        return cub::DeviceScan::ExclusiveSum(scratch, bytes, counts, (uint32_t)count);
+    });
+}
+
+tufa_status tf_cuda_sort(tufa_context *context, uint64_t *keys, int32_t *values, int64_t count, int bits)
+{
+    uint64_t *spare = nullptr;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, count, sizeof *keys + sizeof *values, &spare));
+    cub::DoubleBuffer<uint64_t> key_buffers(keys, spare);
+    cub::DoubleBuffer<int32_t> value_buffers(values, reinterpret_cast<int32_t *>(spare + count));
+    tufa_status status = with_cub(context, [&](void *scratch, size_t &bytes) {
+        return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, value_buffers, (uint32_t)count, 0,
+                                               bits);
+    });
+    if (status == TUFA_OK)
+        status = tf_cuda_check(context, bring_back(keys, key_buffers, count));
+    if (status == TUFA_OK)
+        status = tf_cuda_check(context, bring_back(values, value_buffers, count));
+    tufa_memory_free(context, spare);
+    return status;
 }
 
 tufa_status tf_cuda_sort_unique(tufa_context *context, uint64_t *keys, int64_t *count)

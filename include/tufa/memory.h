@@ -14,6 +14,9 @@ typedef enum {
     TUFA_OWNER_VOLUME,  /* images read from files or generated */
     TUFA_OWNER_SCRATCH, /* given back before the call that took it returns */
     TUFA_OWNER_USER,
+    TUFA_OWNER_PARTICLES,
+    TUFA_OWNER_TREE,
+    TUFA_OWNER_NEIGHBORS, /* cell lists, pair lists and Verlet lists */
     TUFA_OWNER_COUNT,
 } tufa_owner;
 

@@ -12,7 +12,9 @@
 #include <tufa/grid.h>
 #include <tufa/krylov.h>
 #include <tufa/lattice.h>
+#include <tufa/long_range.h>
 #include <tufa/memory.h>
+#include <tufa/particles.h>
 #include <tufa/permeability.h>
 #include <tufa/save.h>
 #include <tufa/solute.h>
@@ -21,6 +23,7 @@
 #include <tufa/stencils/heat.h>
 #include <tufa/sweep.h>
 #include <tufa/tortuosity.h>
+#include <tufa/tree.h>
 #include <tufa/units.h>
 #include <tufa/volume.h>
 

@@ -32,6 +32,10 @@ typedef struct {
                             const void *args);
     /* Replaces each value with the sum of those before it. */
     tufa_status (*scan)(tufa_context *context, int64_t *values, int64_t count, int64_t *total);
+    /* The same for counts whose sum fits their type, without waiting. One entry more will hold the total. */
+    tufa_status (*scan_counts)(tufa_context *context, int32_t *counts, int64_t count);
+    /* Sorts values by their keys, which are below 2^bits. Equal keys keep their order. */
+    tufa_status (*sort)(tufa_context *context, uint64_t *keys, int32_t *values, int64_t count, int bits);
     /* Leaves the distinct keys but TF_NO_KEY at the front, in order, and their number in *count. */
     tufa_status (*sort_unique)(tufa_context *context, uint64_t *keys, int64_t *count);
 

@@ -182,3 +182,8 @@ const char *tufa_type_name(tufa_type type)
                                         "i16", "u32", "i64", "u64", "f16"};
     return (unsigned)type < TUFA_TYPE_COUNT ? names[type] : "unknown";
 }
+
+double tf_clock(void)
+{
+    return omp_get_wtime();
+}

@@ -47,6 +47,9 @@ void *tf_new(tufa_context *context, size_t bytes);
 /* Tells the progress callback, and returns TUFA_CANCELLED if it asks to stop before the end. */
 tufa_status tf_report_progress(tufa_context *context, int64_t done, int64_t total);
 
+/* Seconds on a clock that never jumps. */
+double tf_clock(void);
+
 /* The back end that works on memory in this space. */
 const tf_backend *tf_backend_in(const tufa_context *context, tufa_space space);
 

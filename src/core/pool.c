@@ -260,6 +260,7 @@ tufa_memory_report tufa_memory_query(tufa_context *context, tufa_space space)
 
 const char *tufa_owner_name(tufa_owner owner)
 {
-    static const char *const names[] = {"grid", "field", "sweep", "solver", "volume", "scratch", "user"};
+    static const char *const names[] = {"grid",    "field", "sweep",     "solver", "volume",
+                                        "scratch", "user",  "particles", "tree",   "neighbors"};
     return (unsigned)owner < TUFA_OWNER_COUNT ? names[owner] : "unknown";
 }

@@ -103,6 +103,17 @@ static tufa_status scan(tufa_context *context, int64_t *values, int64_t count, i
     return TUFA_OK;
 }
 
+static tufa_status scan_counts(tufa_context *context, int32_t *counts, int64_t count)
+{
+    (void)context;
+    int32_t sum = 0;
+    for (int64_t i = 0; i < count; i++) {
+        sum += counts[i];
+        counts[i] = sum - counts[i];
+    }
+    return TUFA_OK;
+}
+
 const tf_backend tf_cpu_backend = {
     .id = TUFA_BACKEND_CPU,
     .space = TUFA_HOST_MEMORY,
@@ -114,6 +125,8 @@ const tf_backend tf_cpu_backend = {
     .fill = fill,
     .for_each = for_each,
     .scan = scan,
+    .scan_counts = scan_counts,
+    .sort = tf_cpu_sort,
     .sort_unique = tf_cpu_sort_unique,
     .engine = &tf_cpu_engine,
     .visitor = &tf_cpu_visitor,

@@ -9,6 +9,7 @@
 #include "grid/engine.h"
 #include "grid/visitor.h"
 
+tufa_status tf_cpu_sort(tufa_context *context, uint64_t *keys, int32_t *values, int64_t count, int bits);
 tufa_status tf_cpu_sort_unique(tufa_context *context, uint64_t *keys, int64_t *count);
 
 extern const tf_engine tf_cpu_engine;

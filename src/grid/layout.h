@@ -5,6 +5,7 @@
 #include <tufa/topology.h>
 
 #include "core/context.h"
+#include "core/morton.h"
 
 enum {
     /* A group is 8 cells along x: one byte of a word's mask. */
@@ -55,25 +56,6 @@ TUFA_INLINE tufa_point tf_tile_origin(const tf_tiling *tiling, int64_t tile)
     for (int axis = 0; axis < 3; tile /= tiling->counts[axis++])
         origin.at[axis] += (int32_t)(tile % tiling->counts[axis]) * tiling->edges[axis];
     return origin;
-}
-
-/* Moves each of the low 21 (3D) or 31 (2D) bits to `dims` times its position. */
-TUFA_INLINE uint64_t tf_spread_bits(uint64_t bits, int dims)
-{
-    if (dims == 3) {
-        bits = (bits | bits << 32) & 0x001f00000000ffffULL;
-        bits = (bits | bits << 16) & 0x001f0000ff0000ffULL;
-        bits = (bits | bits << 8) & 0x100f00f00f00f00fULL;
-        bits = (bits | bits << 4) & 0x10c30c30c30c30c3ULL;
-        bits = (bits | bits << 2) & 0x1249249249249249ULL;
-    } else if (dims == 2) {
-        bits = (bits | bits << 16) & 0x0000ffff0000ffffULL;
-        bits = (bits | bits << 8) & 0x00ff00ff00ff00ffULL;
-        bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0fULL;
-        bits = (bits | bits << 2) & 0x3333333333333333ULL;
-        bits = (bits | bits << 1) & 0x5555555555555555ULL;
-    }
-    return bits;
 }
 
 /* The lowest cell that any block could hold along an axis. */

@@ -1,0 +1,91 @@
+/* Moves values between an attribute and a user's array, and looks them over. */
+#include <math.h>
+
+#include "core/element.h"
+#include "particles/particles.h"
+
+typedef struct {
+    tf_attribute attribute;
+    double value; /* to fill with, or of an attribute that is not stored */
+    const int32_t *places;
+    char *array;
+    tufa_particle_format format;
+    bool reading;
+} attribute_args;
+
+TF_ELEMENT(fill_particle, attribute_args)
+{
+    const tufa_type type = args->attribute.type;
+    const int64_t offset = (args->format.first + i) * tufa_type_size(type);
+    for (int c = 0; c < args->attribute.components; c++)
+        tufa_value_store((char *)args->attribute.arrays[c] + offset, type, args->value);
+}
+
+/* A double cannot carry every 64-bit integer. */
+TF_INLINE void convert(void *to, tufa_type to_type, const void *from, tufa_type from_type)
+{
+    if (to_type == from_type && tufa_type_size(to_type) == 8)
+        *(uint64_t *)to = *(const uint64_t *)from;
+    else
+        tufa_value_store(to, to_type, tufa_value_load(from, from_type));
+}
+
+TF_ELEMENT(transfer_particle, attribute_args)
+{
+    const tf_attribute *attribute = &args->attribute;
+    const tufa_particle_format format = args->format;
+    const int64_t row = args->places[i] - format.first;
+    for (int c = 0; c < attribute->components && row >= 0 && row < format.count; c++) {
+        const int64_t index = format.planar ? c * format.count + row : row * attribute->components + c;
+        char *outer = args->array + index * tufa_type_size(format.type);
+        if (!attribute->arrays[c]) {
+            tufa_value_store(outer, format.type, args->value);
+            continue;
+        }
+        char *inner = (char *)attribute->arrays[c] + i * tufa_type_size(attribute->type);
+        if (args->reading)
+            convert(outer, format.type, inner, attribute->type);
+        else
+            convert(inner, attribute->type, outer, format.type);
+    }
+}
+
+enum {
+    BOUNDS_COLUMNS = 6, /* the least coordinates negated, then the greatest */
+};
+
+typedef struct {
+    tf_column values;
+    const int32_t *places;
+    int64_t count;
+    double least;
+    double *partials;
+} survey_args;
+
+TF_ELEMENT(bound_particles, survey_args)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        double lo = INFINITY, hi = -INFINITY, poison = 0;
+        TF_FOR_CHUNK (slot, i, args->count) {
+            const double x = tf_column_get(&args->values, axis, slot);
+            lo = TF_MIN(lo, x);
+            hi = TF_MAX(hi, x);
+            poison += x * 0;
+        }
+        args->partials[i * BOUNDS_COLUMNS + axis] = poison - lo;
+        args->partials[i * BOUNDS_COLUMNS + 3 + axis] = hi;
+    }
+}
+
+TF_ELEMENT(find_bad_value, survey_args)
+{
+    double first = INFINITY;
+    TF_FOR_CHUNK (slot, i, args->count) {
+        for (int c = 0; c < 3; c++) {
+            const double value = tf_column_get(&args->values, c, slot);
+            if (!isfinite(value) || value < args->least)
+                first = TF_MIN(first, (double)args->places[slot]);
+        }
+    }
+    args->partials[i] = first;
+}
