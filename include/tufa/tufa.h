@@ -12,6 +12,7 @@
 #include <tufa/grid.h>
 #include <tufa/krylov.h>
 #include <tufa/lattice.h>
+#include <tufa/leapfrog.h>
 #include <tufa/long_range.h>
 #include <tufa/memory.h>
 #include <tufa/particles.h>
@@ -23,6 +24,7 @@
 #include <tufa/stencils/heat.h>
 #include <tufa/sweep.h>
 #include <tufa/tortuosity.h>
+#include <tufa/totals.h>
 #include <tufa/tree.h>
 #include <tufa/units.h>
 #include <tufa/volume.h>
