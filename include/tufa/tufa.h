@@ -18,6 +18,7 @@
 #include <tufa/particles.h>
 #include <tufa/permeability.h>
 #include <tufa/save.h>
+#include <tufa/scene.h>
 #include <tufa/solute.h>
 #include <tufa/stencil.h>
 #include <tufa/stencils/gray_scott.h>
