@@ -15,6 +15,7 @@
 #include <tufa/leapfrog.h>
 #include <tufa/long_range.h>
 #include <tufa/memory.h>
+#include <tufa/neighbors.h>
 #include <tufa/particles.h>
 #include <tufa/permeability.h>
 #include <tufa/save.h>
