@@ -43,6 +43,13 @@ TF_INLINE void tf_atomic_add(int64_t *target, int64_t amount)
     atomicAdd((unsigned long long *)target, (unsigned long long)amount);
 }
 
+/* Looks first, since most values lose and many elements may share a target. */
+TF_INLINE void tf_atomic_max(int64_t *target, int64_t value)
+{
+    if (value > *(volatile int64_t *)target)
+        atomicMax((long long *)target, (long long)value);
+}
+
 /* For values that other elements change meanwhile. */
 TF_INLINE int32_t tf_atomic_load(const int32_t *target)
 {
@@ -117,6 +124,14 @@ TF_INLINE void tf_atomic_add(int64_t *target, int64_t amount) // NOLINT(readabil
     __atomic_fetch_add(target, amount, __ATOMIC_RELAXED);
 }
 
+TF_INLINE void tf_atomic_max(int64_t *target, int64_t value) // NOLINT(readability-non-const-parameter)
+{
+    int64_t seen = __atomic_load_n(target, __ATOMIC_RELAXED);
+    while (value > seen &&
+           !__atomic_compare_exchange_n(target, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+
 TF_INLINE int32_t tf_atomic_load(const int32_t *target)
 {
     return __atomic_load_n(target, __ATOMIC_RELAXED);
@@ -162,6 +177,16 @@ TF_INLINE int tf_lowest_bit(uint64_t bits)
     return __ffsll((long long)bits) - 1;
 #else
     return __builtin_ctzll(bits);
+#endif
+}
+
+/* And of the highest. */
+TF_INLINE int tf_highest_bit(uint64_t bits)
+{
+#ifdef __CUDACC__
+    return 63 - __clzll((long long)bits);
+#else
+    return 63 - __builtin_clzll(bits);
 #endif
 }
 

@@ -124,7 +124,7 @@ void tf_batch_run_rows(tf_workplace *work, int count)
 {
     const tf_visit_problem *problem = work->problem;
     char *in[TUFA_MAX_DIRECTIONS] = {NULL}, *out[TUFA_MAX_DIRECTIONS] = {NULL};
-    for (int q = 0; q < problem->velocities->count; q++) {
+    for (int q = 0; q < problem->callback->spec.components; q++) {
         in[q] = tf_stored_row(work, problem->visit == TF_VISIT_LINKS ? tufa_opposite(q) : q);
         out[q] = tf_stored_row(work, q);
         pad(out[q], count, tufa_type_size(problem->type));

@@ -98,8 +98,8 @@ TUFA_INLINE void prefetch(const char *array, int64_t first, int count, bool back
 {
     const uintptr_t start = (uintptr_t)array + (uintptr_t)((first + SLOTS_AHEAD) * size);
     for (int byte = back ? 64 : 0; byte < count * size; byte += 128)
-        __builtin_prefetch((const void *)(start + (uintptr_t)byte), 1,
-                           2); // NOLINT(performance-no-int-to-ptr)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the array
+        __builtin_prefetch((const void *)(start + (uintptr_t)byte), 1, 2);
 }
 
 /* Asks for the lines that a batch of a full 3D block needs from the blocks beside it. A line holds two rows.
@@ -210,7 +210,7 @@ TUFA_INLINE void move_places(char *row, char *array, const int32_t *places, bool
     typedef T values __attribute__((vector_size(TF_GROUP_CELLS * sizeof(T)), aligned(2), may_alias)); \
     const ptrdiff_t at[] = {places[0], places[1], places[2], places[3],                               \
                             places[4], places[5], places[6], places[7]};                              \
-    T *const from = (T *)array;                                                                       \
+    __auto_type from = (T *)array;                                                                    \
     if (back) {                                                                                       \
         const values held = *(const values *)row;                                                     \
         _Pragma("GCC unroll 8") for (int i = 0; i < TF_GROUP_CELLS; i++) from[at[i]] = held[i];       \

@@ -60,6 +60,7 @@ static tufa_status run(tf_visit_plan *plan, const tf_visit_pass *pass, const tf_
         visit == TF_VISIT_LINKS ? pass->topology.block_count : tf_divide_up(cells, TF_BATCH_CELLS);
     /* A team that changes size from pass to pass costs more than idle threads do. */
     const int threads = cells < 2 * LEAST_CELLS_A_THREAD ? 1 : plan->problem->grid->context->threads;
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the schedule reads it
     const int64_t share = count / ((int64_t)SHARES_A_THREAD * threads) + 1;
     bool wrote_nonfinite = false;
 #pragma omp parallel num_threads(threads) reduction(| : wrote_nonfinite)

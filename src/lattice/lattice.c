@@ -70,6 +70,7 @@ static tf_visit_problem problem_of(const tufa_grid *grid, const tufa_lattice_opt
                                 .type = options->type,
                                 .wide = options->type == TUFA_F64,
                                 .dithers = options->type == TUFA_F16};
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): check_model has refused that
     for (int c = 0; c < problem.callback->spec.coefficients; c++)
         problem.coefficient_types[c] = tf_real_type_of(options->type);
     return problem;

@@ -81,6 +81,10 @@ tufa_status tf_particles_permute(tufa_particles *particles, const int32_t *order
 tufa_status tf_particles_check_values(const tufa_particles *particles, tufa_attribute attribute,
                                       double least);
 
+/* As tufa_particles_bounds, for any real attribute. */
+tufa_status tf_particles_range(const tufa_particles *particles, tufa_attribute attribute, double lo[3],
+                               double hi[3]);
+
 /* The id of the particle in a slot, for messages. */
 long long tf_particles_id_at(const tufa_particles *particles, int64_t slot);
 

@@ -128,11 +128,12 @@ tufa_status tf_particles_check_values(const tufa_particles *particles, tufa_attr
                    values[c], particles->attributes[attribute].name);
 }
 
-tufa_status tufa_particles_bounds(const tufa_particles *particles, double lo[3], double hi[3])
+tufa_status tf_particles_range(const tufa_particles *particles, tufa_attribute attribute, double lo[3],
+                               double hi[3])
 {
     tufa_context *context = particles->context;
     const int64_t chunks = tf_chunk_count(particles->count);
-    survey_args args = {.values = tf_particles_column(particles, TUFA_POSITION), .count = particles->count};
+    survey_args args = {.values = tf_particles_column(particles, attribute), .count = particles->count};
     double bounds[BOUNDS_COLUMNS] = {0};
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, chunks, sizeof bounds, &args.partials));
     tufa_status status = TF_FOR_EACH(context, bound_particles, chunks, &args);
@@ -143,7 +144,12 @@ tufa_status tufa_particles_bounds(const tufa_particles *particles, double lo[3],
         lo[axis] = 0 - bounds[axis];
         hi[axis] = bounds[3 + axis];
         if (isnan(lo[axis]))
-            status = tf_particles_check_values(particles, TUFA_POSITION, -INFINITY);
+            status = tf_particles_check_values(particles, attribute, -INFINITY);
     }
     return status;
+}
+
+tufa_status tufa_particles_bounds(const tufa_particles *particles, double lo[3], double hi[3])
+{
+    return tf_particles_range(particles, TUFA_POSITION, lo, hi);
 }
