@@ -39,8 +39,8 @@ static tufa_status start_and_check(bench_suite *suite, const bench_scene *scene,
     BENCH_TRY(tufa_flow_start(run->flow, run->pressure, run->velocity));
 
     BENCH_TRY(tufa_flow_run(run->flow, CHECKED_STEPS));
-    BENCH_TRY(tufa_flow_measure(run->flow, TUFA_PRESSURE, run->pressure));
-    BENCH_TRY(tufa_flow_measure(run->flow, TUFA_VELOCITY, run->velocity));
+    BENCH_TRY(tufa_flow_measure(run->flow, TUFA_FLUID_PRESSURE, run->pressure));
+    BENCH_TRY(tufa_flow_measure(run->flow, TUFA_FLUID_VELOCITY, run->velocity));
     return bench_check_flow(scene, run->pressure, run->velocity, run->type, CHECKED_STEPS, verified);
 }
 

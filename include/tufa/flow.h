@@ -58,10 +58,10 @@ typedef struct {
 } tufa_flow_options;
 
 typedef enum {
-    TUFA_DENSITY,
-    TUFA_PRESSURE,  /* (density - 1) / 3, which keeps more digits in float */
-    TUFA_VELOCITY,  /* a component for each dimension */
-    TUFA_VORTICITY, /* one component in 2D, three in 3D */
+    TUFA_FLUID_DENSITY,
+    TUFA_FLUID_PRESSURE,  /* (density - 1) / 3, which keeps more digits in float */
+    TUFA_FLUID_VELOCITY,  /* a component for each dimension */
+    TUFA_FLUID_VORTICITY, /* one component in 2D, three in 3D */
 } tufa_flow_quantity;
 
 /* The options that passing NULL to tufa_flow_create selects. */

@@ -52,7 +52,7 @@ tufa_status tf_gauge_momentum(tufa_flow *flow, int axis, tufa_field *velocity, d
     for (int step = 0; step < TF_GAUGE_STEPS; step++) {
         tufa_field_summary along;
         TF_TRY(tufa_flow_run(flow, 1));
-        TF_TRY(tufa_flow_measure(flow, TUFA_VELOCITY, velocity));
+        TF_TRY(tufa_flow_measure(flow, TUFA_FLUID_VELOCITY, velocity));
         TF_TRY(tufa_field_summarize(velocity, axis, &along));
         sum += along.sum;
     }

@@ -79,8 +79,8 @@ static void destroy_motion(tf_motion motion)
 
 static tufa_status measure_motion(tufa_flow *flow, tf_motion motion)
 {
-    TF_TRY(tufa_flow_measure(flow, TUFA_PRESSURE, motion.pressure));
-    return tufa_flow_measure(flow, TUFA_VELOCITY, motion.velocity);
+    TF_TRY(tufa_flow_measure(flow, TUFA_FLUID_PRESSURE, motion.pressure));
+    return tufa_flow_measure(flow, TUFA_FLUID_VELOCITY, motion.velocity);
 }
 
 static tufa_type type_needed(const settling *s)
@@ -134,7 +134,7 @@ static tufa_status take_reading(settling *s, tf_reading *reading)
     double momentum = 0, power = 0;
     TF_TRY(measure_motion(s->flow, rates));
     TF_TRY(tf_gauge_momentum(s->flow, s->options->axis, now.velocity, &momentum));
-    TF_TRY(tufa_flow_measure(s->flow, TUFA_PRESSURE, now.pressure));
+    TF_TRY(tufa_flow_measure(s->flow, TUFA_FLUID_PRESSURE, now.pressure));
     TF_TRY(tufa_field_axpby(rate, now.pressure, -rate, rates.pressure));
     TF_TRY(tufa_field_axpby(rate, now.velocity, -rate, rates.velocity));
     TF_TRY(tf_darcy_correct(&s->darcy, s->pace.viscosity, rates, now, &power, &reading->remainder));

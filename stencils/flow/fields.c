@@ -9,13 +9,13 @@ static flow_gauge gauge_of(const tufa_flow *flow, double gain, double offset)
 int tufa_flow_components(const tufa_flow *flow, tufa_flow_quantity quantity)
 {
     const int dims = flow->options.velocities->dims;
-    return quantity == TUFA_VELOCITY ? dims : quantity == TUFA_VORTICITY && dims == 3 ? 3 : 1;
+    return quantity == TUFA_FLUID_VELOCITY ? dims : quantity == TUFA_FLUID_VORTICITY && dims == 3 ? 3 : 1;
 }
 
 static tufa_status check_field(const tufa_flow *flow, tufa_flow_quantity quantity, const tufa_field *field)
 {
     static const char *const names[] = {"density", "pressure", "velocity", "vorticity"};
-    if ((unsigned)quantity > TUFA_VORTICITY)
+    if ((unsigned)quantity > TUFA_FLUID_VORTICITY)
         return REFUSE(flow, "the quantity is unknown");
     const int components = tufa_flow_components(flow, quantity);
     if (!field || tufa_field_grid(field) != flow->grid || !tufa_type_is_real(tufa_field_type(field)) ||
@@ -66,8 +66,8 @@ static tufa_status come_to_rest(tufa_flow *flow)
 
 static tufa_status change(tufa_flow *flow, bool restarts, tufa_field *pressure, tufa_field *velocity)
 {
-    TRY(check_input(flow, TUFA_PRESSURE, pressure));
-    TRY(check_input(flow, TUFA_VELOCITY, velocity));
+    TRY(check_input(flow, TUFA_FLUID_PRESSURE, pressure));
+    TRY(check_input(flow, TUFA_FLUID_VELOCITY, velocity));
     if (restarts)
         TRY(come_to_rest(flow));
     TRY(add(flow, flow->callbacks->add_velocity, 1, velocity));
@@ -137,9 +137,9 @@ tufa_status tufa_flow_measure(tufa_flow *flow, tufa_flow_quantity quantity, tufa
 {
     TRY(check_field(flow, quantity, field));
     switch (quantity) {
-    case TUFA_DENSITY: return read_moment(flow, flow->callbacks->read_pressure, 1, 1, field);
-    case TUFA_PRESSURE: return read_moment(flow, flow->callbacks->read_pressure, 1.0 / 3, 0, field);
-    case TUFA_VELOCITY: return read_moment(flow, flow->callbacks->read_velocity, 1, 0, field);
+    case TUFA_FLUID_DENSITY: return read_moment(flow, flow->callbacks->read_pressure, 1, 1, field);
+    case TUFA_FLUID_PRESSURE: return read_moment(flow, flow->callbacks->read_pressure, 1.0 / 3, 0, field);
+    case TUFA_FLUID_VELOCITY: return read_moment(flow, flow->callbacks->read_velocity, 1, 0, field);
     default: return measure_vorticity(flow, field);
     }
 }

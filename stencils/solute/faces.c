@@ -28,7 +28,7 @@ static tufa_status interpolate(projection *work, tufa_flow *flow)
     tufa_grid *grid = work->domain->grid;
     const int dims = tufa_grid_topology(grid)->dims;
     TRY(tufa_field_create(grid, TUFA_F64, dims, &work->velocity));
-    TRY(tufa_flow_measure(flow, TUFA_VELOCITY, work->velocity));
+    TRY(tufa_flow_measure(flow, TUFA_FLUID_VELOCITY, work->velocity));
 
     double greatest;
     TRY(tufa_field_norm(work->velocity, TUFA_NORM_MAX, &greatest));

@@ -84,10 +84,10 @@ BACKEND_TEST(flow_fields, the_cells_of_regions_read_as_fluid_at_rest)
     tank_fill(&tank, &(tufa_flow_options){.boundaries = &body, .boundary_count = 1});
     tank_apply(&tank, tufa_flow_start, uniform_state, &(fluid_state){0.01, {0.02, 0.02, 0.02}});
     tank_run(&tank, 1);
-    assert_measured_everywhere(&tank, TUFA_DENSITY, 1.03, 1);
-    assert_measured_everywhere(&tank, TUFA_PRESSURE, 0.01, 0);
-    assert_measured_everywhere(&tank, TUFA_VELOCITY, 0.02, 0);
-    assert_measured_everywhere(&tank, TUFA_VORTICITY, 0, 0);
+    assert_measured_everywhere(&tank, TUFA_FLUID_DENSITY, 1.03, 1);
+    assert_measured_everywhere(&tank, TUFA_FLUID_PRESSURE, 0.01, 0);
+    assert_measured_everywhere(&tank, TUFA_FLUID_VELOCITY, 0.02, 0);
+    assert_measured_everywhere(&tank, TUFA_FLUID_VORTICITY, 0, 0);
     tank_free(&tank);
     tufa_context_destroy(context);
 }
@@ -98,10 +98,10 @@ static void assert_vorticity(const tank *tank, vorticity_fn vorticity, const voi
 {
     const scene *scene = &tank->scene;
     const int components = scene->options.dims == 3 ? 3 : 1;
-    cr_assert_eq(tufa_flow_components(tank->flow, TUFA_VORTICITY), components);
+    cr_assert_eq(tufa_flow_components(tank->flow, TUFA_FLUID_VORTICITY), components);
     double *actual = test_allocate(3 * scene->cells, sizeof *actual),
            *expected = test_allocate(3 * scene->cells, sizeof *expected);
-    tank_measure(tank, TUFA_VORTICITY, actual);
+    tank_measure(tank, TUFA_FLUID_VORTICITY, actual);
     for (int64_t i = 0; i < components * scene->cells; i++) {
         double position[3];
         tank_centre(tank, i % scene->cells, position);

@@ -32,7 +32,7 @@ Test(cuda_sanitize, flow_with_every_kind_of_boundary)
     tank_apply(&tank, tufa_flow_start, uniform_state, &(fluid_state){0, {0.02}});
     tank_run(&tank, 3);
     ASSERT_WITHIN(tank_rate(&tank, 0), -0.02 * 24 * 25, 0.1);
-    tank_measure(&tank, TUFA_VORTICITY, tank.velocity);
+    tank_measure(&tank, TUFA_FLUID_VORTICITY, tank.velocity);
     cr_assert_lt(tank_largest(&tank, tank.velocity, 3), 0.05);
     tank_free(&tank);
     tufa_context_destroy(context);

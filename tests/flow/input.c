@@ -35,7 +35,7 @@ BACKEND_TEST(flow_input, the_defaults_are_trt_in_float_on_the_smallest_set)
                   settings->smagorinsky == 0);
         cr_assert(settings->viscosity == 1.0 / 6 && settings->magic == 3.0 / 16);
         cr_assert_eq(tufa_flow_grid(tank.flow), tank.grid);
-        cr_assert_eq(tufa_flow_components(tank.flow, TUFA_VELOCITY), dims);
+        cr_assert_eq(tufa_flow_components(tank.flow, TUFA_FLUID_VELOCITY), dims);
         tank_run(&tank, 3);
         cr_assert_eq(tank_largest(&tank, tank.velocity, 3), 0);
         tank_free(&tank);
@@ -144,10 +144,11 @@ BACKEND_TEST(flow_input, a_refused_call_leaves_the_flow_as_it_was)
     ASSERT_FAILS(context, tufa_flow_start(flow, NULL, scalar), TUFA_INVALID, "velocity");
     ASSERT_FAILS(context, tufa_flow_start(flow, foreign, NULL), TUFA_INVALID, "grid");
     ASSERT_FAILS(context, tufa_flow_add(flow, bytes, NULL), TUFA_INVALID, "pressure");
-    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_VELOCITY, scalar), TUFA_INVALID, "component");
-    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_DENSITY, bytes), TUFA_INVALID, "");
-    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_VORTICITY, foreign), TUFA_INVALID, "grid");
-    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_VORTICITY + 1, scalar), TUFA_INVALID, "quantity");
+    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_VELOCITY, scalar), TUFA_INVALID, "component");
+    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_DENSITY, bytes), TUFA_INVALID, "");
+    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_VORTICITY, foreign), TUFA_INVALID, "grid");
+    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_VORTICITY + 1, scalar), TUFA_INVALID,
+                 "quantity");
     ASSERT_FAILS(context, tufa_flow_set_force(flow, numbers), TUFA_INVALID, "force");
     ASSERT_FAILS(context, tufa_flow_scale_boundary(flow, 0, NAN), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_flow_scale_boundary(flow, 1, 2), TUFA_INVALID, "boundary");

@@ -126,8 +126,8 @@ BACKEND_TEST(flow_stability, a_stop_names_its_step_and_only_a_start_ends_it)
 
     ASSERT_FAILS(context, tufa_flow_run(tank.flow, 1), TUFA_DIVERGED, "");
     ASSERT_FAILS(context, tufa_flow_add(tank.flow, field, NULL), TUFA_DIVERGED, "");
-    ASSERT_FAILS(context, tufa_flow_measure(tank.flow, TUFA_DENSITY, field), TUFA_DIVERGED, "");
-    ASSERT_FAILS(context, tufa_flow_measure(tank.flow, TUFA_VORTICITY, field), TUFA_DIVERGED, "");
+    ASSERT_FAILS(context, tufa_flow_measure(tank.flow, TUFA_FLUID_DENSITY, field), TUFA_DIVERGED, "");
+    ASSERT_FAILS(context, tufa_flow_measure(tank.flow, TUFA_FLUID_VORTICITY, field), TUFA_DIVERGED, "");
     ASSERT_OK(context, tufa_flow_start(tank.flow, NULL, NULL));
     tank_run(&tank, 3);
     cr_assert_eq(tufa_flow_step(tank.flow), 3);
@@ -189,7 +189,7 @@ BACKEND_TEST(flow_stability, a_start_that_overflows_half_precision_is_never_meas
     ASSERT_OK(context, tufa_field_fill(pressure, 0, 100));
     ASSERT_OK(context, tufa_flow_create(grid, &(tufa_flow_options){.type = TUFA_F16}, &flow));
     ASSERT_FAILS(context, tufa_flow_start(flow, pressure, NULL), TUFA_DIVERGED, "infinity");
-    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_PRESSURE, pressure), TUFA_DIVERGED, "infinity");
+    ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_PRESSURE, pressure), TUFA_DIVERGED, "infinity");
     ASSERT_OK(context, tufa_flow_start(flow, NULL, NULL));
     tufa_flow_destroy(flow);
     tufa_field_destroy(pressure);

@@ -55,8 +55,8 @@ void tank_measure(const tank *tank, tufa_flow_quantity quantity, double *values)
 void tank_run(tank *tank, int64_t steps)
 {
     ASSERT_OK(tank->context, tufa_flow_run(tank->flow, steps));
-    tank_measure(tank, TUFA_PRESSURE, tank->pressure);
-    tank_measure(tank, TUFA_VELOCITY, tank->velocity);
+    tank_measure(tank, TUFA_FLUID_PRESSURE, tank->pressure);
+    tank_measure(tank, TUFA_FLUID_VELOCITY, tank->velocity);
 }
 
 void tank_apply(tank *tank, tufa_status (*call)(tufa_flow *, tufa_field *, tufa_field *), state_fn state,

@@ -28,7 +28,7 @@ void bath_fill(bath *bath, const tufa_flow_options *options)
 
 void bath_drift(bath *bath, const double velocity[3])
 {
-    const int dims = tufa_flow_components(bath->flow, TUFA_VELOCITY);
+    const int dims = tufa_flow_components(bath->flow, TUFA_FLUID_VELOCITY);
     tufa_field *field;
     ASSERT_OK(bath->context, tufa_field_create(bath->grid, TUFA_F64, dims, &field));
     for (int axis = 0; axis < dims; axis++)

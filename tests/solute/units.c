@@ -84,7 +84,7 @@ Test(units, give_poiseuilles_speed_at_any_relaxation_time)
         ASSERT_OK(bath.context,
                   tufa_flow_run(bath.flow, (int64_t)tufa_units_to_lattice(&units, TUFA_UNIT_TIME, 0.8)));
         ASSERT_OK(bath.context, tufa_field_create(bath.grid, TUFA_F64, 2, &velocity));
-        ASSERT_OK(bath.context, tufa_flow_measure(bath.flow, TUFA_VELOCITY, velocity));
+        ASSERT_OK(bath.context, tufa_flow_measure(bath.flow, TUFA_FLUID_VELOCITY, velocity));
         ASSERT_OK(bath.context, tufa_field_summarize(velocity, 0, &summary));
         cr_assert_float_eq(tufa_units_to_physical(&units, TUFA_UNIT_VELOCITY, summary.sum / 64) / expected, 1,
                            1e-4);

@@ -109,7 +109,7 @@ static double take_velocity(stepper *run)
 {
     tufa_field *before = run->velocity, *now = run->scratch;
     double norm, change;
-    check_in_run(run, tufa_flow_measure(run->flow, TUFA_VELOCITY, now));
+    check_in_run(run, tufa_flow_measure(run->flow, TUFA_FLUID_VELOCITY, now));
     check_in_run(run, tufa_field_norm(now, TUFA_NORM_2, &norm));
     check_in_run(run, tufa_field_axpy(-1, now, before));
     check_in_run(run, tufa_field_norm(before, TUFA_NORM_2, &change));
