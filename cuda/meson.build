@@ -49,7 +49,8 @@ endforeach
 runtime_headers = {
   'include': ['tufa/base.h', 'tufa/context.h', 'tufa/embed.h', 'tufa/half.h', 'tufa/kernel.h',
               'tufa/kernel/cell.h', 'tufa/kernel/device.h', 'tufa/kernel/engine.h', 'tufa/kernel/state.h',
-              'tufa/pointwise.h', 'tufa/stencil.h', 'tufa/topology.h', 'tufa/velocities.h'],
+              'tufa/pair_callback.h', 'tufa/pointwise.h', 'tufa/stencil.h', 'tufa/topology.h', 'tufa/velocities.h',
+              'tufa/verlet_view.h'],
   'src': ['grid/pass.h', 'grid/visit.h'],
   'cuda': ['sweeps/arrays.cuh', 'sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh',
            'sweeps/pointwise.cuh', 'sweeps/prelude.cuh', 'sweeps/quad_table.h', 'sweeps/slot_tile.cuh',

@@ -34,6 +34,7 @@
 
 #include <tufa/embed.h>
 #include <tufa/kernel/engine.h>
+#include <tufa/pair_callback.h>
 #include <tufa/pointwise.h>
 #include <tufa/topology.h>
 #include <tufa/velocities.h>
@@ -41,6 +42,7 @@
 #include <tufa/kernel/device.h>
 #else
 #include <tufa/kernel/host.h>
+#include <tufa/kernel/host_pair.h>
 #include <tufa/kernel/host_pointwise.h>
 #endif
 
@@ -69,6 +71,20 @@
     TUFA_INLINE void function(                                                                            \
         tufa_real *values __attribute__((unused)), const tufa_real *coefficients __attribute__((unused)), \
         int64_t step __attribute__((unused)), const params_type *params __attribute__((unused)))
+
+/* TUFA_PAIRWISE(name, params_type, members of tufa_pair_spec...) { body }
+ *
+ * Defines `const tufa_pair_callback name`. See <tufa/pair_callback.h>. */
+#define TUFA_PAIRWISE(name, params_type, ...)               \
+    TUFA_PAIRWISE_CALLBACK_(TUFA_TYPED(name), params_type); \
+    TUFA_TYPED(TUFA_DEFINE_PAIRWISE)                        \
+    (name, params_type, __VA_ARGS__) TUFA_PAIRWISE_CALLBACK_(TUFA_TYPED(name), params_type)
+
+#define TUFA_PAIRWISE_CALLBACK_(function, params_type)                                                    \
+    TUFA_INLINE void function(                                                                            \
+        const tufa_real *separation __attribute__((unused)), tufa_real distance2 __attribute__((unused)), \
+        const tufa_real *self __attribute__((unused)), const tufa_real *other __attribute__((unused)),    \
+        tufa_real *sums __attribute__((unused)), const params_type *params __attribute__((unused)))
 
 /* Unrolls the loop that follows, whose count is a constant up to 64. */
 #define TUFA_UNROLL TUFA_UNROLL_

@@ -24,12 +24,15 @@ typedef struct {
 } tufa_lj_report;
 
 /* `options` may be NULL. The model keeps the list alive. */
-tufa_status tufa_lj_create(tufa_neighbors *neighbors, const tufa_lj_options *options, tufa_lj **lj);
+tufa_status tufa_lj_create(tufa_verlet_list *list, const tufa_lj_options *options, tufa_lj **lj);
 void tufa_lj_destroy(tufa_lj *lj);
 
 /* Brings the list up to date, and sets TUFA_FORCE. With a NULL `report` it finds the same forces more
  * quickly, which suits time steps. Atoms that coincide are TUFA_DIVERGED, with a message that names one. */
 tufa_status tufa_lj_compute(tufa_lj *lj, tufa_lj_report *report);
+
+/* Compiles the model's GPU code for a compute capability, as tufa_stencil_compile does. */
+tufa_status tufa_lj_compile(tufa_context *context, tufa_type type, int compute_capability);
 
 TUFA_END_DECLS
 

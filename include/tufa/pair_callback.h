@@ -1,7 +1,7 @@
 /* A pair callback adds what one neighbour contributes to a particle's sums. <tufa/pairs.h> runs them, and a
  * file that includes <tufa/kernel.h> defines one with
  *
- *   TUFA_PAIR(name, params_type, .inputs = 1, .sums = 3) { body }
+ *   TUFA_PAIRWISE(name, params_type, .inputs = 1, .sums = 3) { body }
  *
  * The body sees, all as tufa_real,
  *
@@ -38,7 +38,7 @@ typedef struct {
     tufa_partners partners;
 } tufa_pair_spec;
 
-/* Made by TUFA_PAIR. Only `name` and `spec` are for users to read. */
+/* Made by TUFA_PAIRWISE. Only `name` and `spec` are for users to read. */
 typedef struct {
     const char *name;
     tufa_pair_spec spec;

@@ -1,4 +1,4 @@
-/* Runs a pair callback over a neighbour list. Each particle sums over its own neighbours in the list's order,
+/* Runs a pair callback over a Verlet list. Each particle sums over its own neighbours in the list's order,
  * so results do not depend on the run or on the number of threads. */
 #ifndef TUFA_PAIRS_H
 #define TUFA_PAIRS_H
@@ -39,7 +39,7 @@ typedef struct {
 
 /* Binds a callback to a list, which it keeps alive, and on a GPU compiles it. `bindings` may be NULL for a
  * callback without inputs, whose sums are then only totalled. */
-tufa_status tufa_pairs_create(tufa_neighbors *neighbors, const tufa_pair_callback *callback,
+tufa_status tufa_pairs_create(tufa_verlet_list *list, const tufa_pair_callback *callback,
                               const tufa_pair_bindings *bindings, tufa_pairs **pairs);
 void tufa_pairs_destroy(tufa_pairs *pairs);
 

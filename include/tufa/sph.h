@@ -3,7 +3,7 @@
  *   density_i = sum_j m_j W(r_ij), the particle itself included
  *   force_i = -m_i sum_j m_j (p_i / density_i^2 + p_j / density_j^2) grad_i W(r_ij)
  *
- * W falls to 0 at the neighbour list's cutoff, which is twice the smoothing length. */
+ * W falls to 0 at the Verlet list's cutoff, which is twice the smoothing length. */
 #ifndef TUFA_SPH_H
 #define TUFA_SPH_H
 
@@ -31,7 +31,7 @@ typedef struct {
 
 /* Defines the attributes "density" and "pressure", of the set's type. `options` may be NULL. The model keeps
  * the list alive. */
-tufa_status tufa_sph_create(tufa_neighbors *neighbors, const tufa_sph_options *options, tufa_sph **sph);
+tufa_status tufa_sph_create(tufa_verlet_list *list, const tufa_sph_options *options, tufa_sph **sph);
 void tufa_sph_destroy(tufa_sph *sph);
 
 /* Sets "density" from the positions and TUFA_MASS, and then "pressure" if there is an equation of state. */
@@ -39,6 +39,9 @@ tufa_status tufa_sph_density(tufa_sph *sph);
 
 /* Sets TUFA_FORCE from "density" and "pressure" as they are, so tufa_sph_density comes first. */
 tufa_status tufa_sph_forces(tufa_sph *sph);
+
+/* Compiles the model's GPU code for a compute capability, as tufa_stencil_compile does. */
+tufa_status tufa_sph_compile(tufa_context *context, tufa_type type, int compute_capability);
 
 TUFA_END_DECLS
 

@@ -13,14 +13,17 @@
 #include <tufa/krylov.h>
 #include <tufa/lattice.h>
 #include <tufa/leapfrog.h>
+#include <tufa/lennard_jones.h>
 #include <tufa/long_range.h>
 #include <tufa/memory.h>
 #include <tufa/neighbors.h>
+#include <tufa/pairs.h>
 #include <tufa/particles.h>
 #include <tufa/permeability.h>
 #include <tufa/save.h>
 #include <tufa/scene.h>
 #include <tufa/solute.h>
+#include <tufa/sph.h>
 #include <tufa/stencil.h>
 #include <tufa/stencils/gray_scott.h>
 #include <tufa/stencils/heat.h>

@@ -36,6 +36,9 @@
 #define tufa_sqrt(x) TUFA_MATH(sqrt)((tufa_real)(x))
 #define tufa_abs(x) TUFA_MATH(fabs)((tufa_real)(x))
 
+/* 1 / x. In float on a GPU it may be off in the last bit, and is then several times as fast as a division. */
+#define tufa_reciprocal(x) tufa_reciprocal_((tufa_real)(x))
+
 #endif
 
 #include <tufa/kernel/state.h>

@@ -16,10 +16,23 @@
 #define tufa_value_at_(cell, ...) (cell)->value_at(__VA_ARGS__)
 #define tufa_coefficient_at_(cell, ...) (cell)->coefficient_at(__VA_ARGS__)
 
+TUFA_INLINE double tufa_reciprocal_(double x)
+{
+    return 1 / x;
+}
+
+TUFA_INLINE float tufa_reciprocal_(float x)
+{
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+
 /* The library passes the declaration as constants, so only the parameter type is kept. */
 #define TUFA_DEFINE_wide(name, params_type, ...)
 #define TUFA_DEFINE_narrow(name, params_type, ...) typedef params_type name##_params_;
 #define TUFA_DEFINE_POINTWISE_wide TUFA_DEFINE_wide
 #define TUFA_DEFINE_POINTWISE_narrow TUFA_DEFINE_narrow
+#define TUFA_DEFINE_PAIRWISE_wide TUFA_DEFINE_wide
+#define TUFA_DEFINE_PAIRWISE_narrow TUFA_DEFINE_narrow
 
 #endif

@@ -12,6 +12,7 @@
 #define TUFA_REDUCTION_ROOM_ TUFA_MAX_REDUCTIONS
 #define TUFA_COPY_BITS_ __builtin_memcpy
 #define TUFA_PLAIN_IS_ZERO_FLUX_ false /* not known until run time */
+#define tufa_reciprocal_(x) (1 / (x))
 
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
