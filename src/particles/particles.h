@@ -22,6 +22,7 @@ struct tufa_particles {
     int dims;
     tufa_type type;
     int64_t count, capacity, next_id, layout;
+    int64_t steps; /* of the leapfrog */
     double seconds;
 
     int32_t *places; /* by slot */

@@ -132,17 +132,16 @@ tufa_status tf_particles_range(const tufa_particles *particles, tufa_attribute a
                                double hi[3])
 {
     tufa_context *context = particles->context;
-    const int64_t chunks = tf_chunk_count(particles->count);
-    survey_args args = {.values = tf_particles_column(particles, attribute), .count = particles->count};
-    double bounds[BOUNDS_COLUMNS] = {0};
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, chunks, sizeof bounds, &args.partials));
-    tufa_status status = TF_FOR_EACH(context, bound_particles, chunks, &args);
-    if (status == TUFA_OK && chunks)
-        status = tf_reduce_rows(context, TUFA_MAX, args.partials, chunks, BOUNDS_COLUMNS, bounds);
-    tufa_memory_free(context, args.partials);
+    bounds_args args = {.values = tf_particles_column(particles, attribute)};
+    double bounds[BOUNDS_COLUMNS];
+    TF_TRY(tf_teams_begin(context, particles->count, particles->attributes[attribute].type, BOUNDS_COLUMNS,
+                          &args.teams));
+    tufa_status status = args.values.wide ? TF_FOR_EACH(context, bound_doubles, args.teams.elements, &args)
+                                          : TF_FOR_EACH(context, bound_floats, args.teams.elements, &args);
+    status = tf_teams_end(context, status, &args.teams, TUFA_MAX, bounds);
     for (int axis = 0; axis < 3 && status == TUFA_OK; axis++) {
-        lo[axis] = 0 - bounds[axis];
-        hi[axis] = bounds[3 + axis];
+        lo[axis] = particles->count ? 0 - bounds[axis] : 0;
+        hi[axis] = particles->count ? bounds[3 + axis] : 0;
         if (isnan(lo[axis]))
             status = tf_particles_check_values(particles, attribute, -INFINITY);
     }

@@ -1,7 +1,7 @@
 /* Moves values between an attribute and a user's array, and looks them over. */
 #include <math.h>
 
-#include "core/element.h"
+#include "core/team.h"
 #include "particles/particles.h"
 
 typedef struct {
@@ -55,27 +55,51 @@ enum {
 };
 
 typedef struct {
+    tf_teams teams;
+    tf_column values;
+} bounds_args;
+
+/* A value that is not finite makes its axis's least NaN. */
+TF_INLINE void bound_values(const bounds_args *args, int64_t i, bool wide)
+{
+    double bounds[BOUNDS_COLUMNS], poison[3] = {0, 0, 0};
+    for (int column = 0; column < BOUNDS_COLUMNS; column++)
+        bounds[column] = -INFINITY;
+    TF_FOR_PACKS (pack, i, args->teams) {
+        tf_pack packs[3];
+        for (int axis = 0; axis < 3; axis++)
+            packs[axis] = tf_pack_load(args->values.at[axis], pack, wide, (float)args->values.otherwise);
+        for (int lane = 0; lane < tf_pack_lanes(wide); lane++) {
+            for (int axis = 0; axis < 3 && tf_pack_holds(&args->teams, pack, lane, wide); axis++) {
+                const double x = tf_pack_get(&packs[axis], lane, wide);
+                bounds[axis] = TF_MAX(bounds[axis], -x);
+                bounds[3 + axis] = TF_MAX(bounds[3 + axis], x);
+                poison[axis] += x * 0;
+            }
+        }
+    }
+    for (int axis = 0; axis < 3; axis++)
+        bounds[axis] += poison[axis];
+    tf_team_store(&args->teams, i, TUFA_MAX, bounds, BOUNDS_COLUMNS);
+}
+
+TF_ELEMENT(bound_floats, bounds_args)
+{
+    bound_values(args, i, false);
+}
+
+TF_ELEMENT(bound_doubles, bounds_args)
+{
+    bound_values(args, i, true);
+}
+
+typedef struct {
     tf_column values;
     const int32_t *places;
     int64_t count;
     double least;
     double *partials;
 } survey_args;
-
-TF_ELEMENT(bound_particles, survey_args)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        double lo = INFINITY, hi = -INFINITY, poison = 0;
-        TF_FOR_CHUNK (slot, i, args->count) {
-            const double x = tf_column_get(&args->values, axis, slot);
-            lo = TF_MIN(lo, x);
-            hi = TF_MAX(hi, x);
-            poison += x * 0;
-        }
-        args->partials[i * BOUNDS_COLUMNS + axis] = poison - lo;
-        args->partials[i * BOUNDS_COLUMNS + 3 + axis] = hi;
-    }
-}
 
 TF_ELEMENT(find_bad_value, survey_args)
 {

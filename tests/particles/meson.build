@@ -1,0 +1,1 @@
+test_sources += files('leapfrog.c', 'sets.c', 'swarm.c', 'totals.c')
