@@ -68,7 +68,11 @@ typedef struct {
 tufa_status tufa_verlet_list_create(tufa_particles *particles, const tufa_verlet_options *options,
                                     tufa_verlet_list **list);
 
+/* Gives up the handle; the list lasts as long as what uses it does. */
 void tufa_verlet_list_destroy(tufa_verlet_list *list);
+
+/* Returns the list as a second handle, which needs a tufa_verlet_list_destroy of its own. */
+tufa_verlet_list *tufa_verlet_list_retain(tufa_verlet_list *list);
 
 /* Takes over the particles' positions. Rebuilds only if one has moved more than half the skin since the last
  * build, whole periods aside, or if particles were added, removed or sorted. */
