@@ -118,6 +118,7 @@ const tf_backend *tf_cuda_backend(void)
         .sort_unique = tf_cuda_sort_unique,
         .engine = &tf_cuda_engine,
         .visitor = &tf_cuda_visitor,
+        .pair_engine = &tf_cuda_pair_engine,
     };
     return &backend;
 }

@@ -22,6 +22,7 @@ tufa_status tf_cuda_sort_unique(tufa_context *context, uint64_t *keys, int64_t *
 
 extern const struct tf_engine tf_cuda_engine;
 extern const struct tf_visitor tf_cuda_visitor;
+extern const struct tf_pair_engine tf_cuda_pair_engine;
 
 TUFA_END_DECLS
 

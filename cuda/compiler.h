@@ -4,6 +4,7 @@
 #define TF_CUDA_COMPILER_H
 
 #include "grid/visitor.h"
+#include "pairs/engine.h"
 #include "sources.h"
 
 /* Machine code, which free() releases. */
@@ -28,6 +29,9 @@ tufa_status tf_program_build(tufa_context *context, const tf_problem *problem,
 tufa_status tf_program_build_visit(tufa_context *context, const tf_visit_problem *problem,
                                    const tf_sweep_variant *variant, int compute_capability,
                                    tf_binary *binary);
+
+tufa_status tf_program_build_pairs(const tf_pair_problem *problem, const tf_sweep_variant *variant,
+                                   int compute_capability, tf_binary *binary);
 
 tufa_status tf_nvrtc_compile(tufa_context *context, tf_callback callback, const char *text,
                              int compute_capability, tf_binary *binary);

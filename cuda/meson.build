@@ -51,8 +51,8 @@ runtime_headers = {
               'tufa/kernel/cell.h', 'tufa/kernel/device.h', 'tufa/kernel/engine.h', 'tufa/kernel/state.h',
               'tufa/pair_callback.h', 'tufa/pointwise.h', 'tufa/stencil.h', 'tufa/topology.h', 'tufa/velocities.h',
               'tufa/verlet_view.h'],
-  'src': ['grid/pass.h', 'grid/visit.h'],
-  'cuda': ['sweeps/arrays.cuh', 'sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh',
+  'src': ['grid/pass.h', 'grid/visit.h', 'pairs/pass.h'],
+  'cuda': ['sweeps/arrays.cuh', 'sweeps/cell.cuh', 'sweeps/fused.cuh', 'sweeps/index_tile.cuh', 'sweeps/pairs.cuh',
            'sweeps/pointwise.cuh', 'sweeps/prelude.cuh', 'sweeps/quad_table.h', 'sweeps/slot_tile.cuh',
            'sweeps/visit_links.cuh', 'sweeps/visit_list.cuh', 'sweeps/visit_quads.cuh', 'sweeps/visit_slots.cuh',
            'sweeps/whole_block.cuh', 'sweeps/whole_table.h'],
@@ -70,8 +70,8 @@ library_sources += custom_target('runtime-headers',
   output: 'runtime_headers.c',
   command: [find_program('embed.sh'), '@OUTPUT@', embed_arguments])
 
-library_sources += files('backend.c', 'cache.c', 'engine.c', 'kernel.c', 'nvrtc.c', 'program.c', 'sources.c',
-                         'tuning.c', 'visitor.c')
+library_sources += files('backend.c', 'cache.c', 'engine.c', 'kernel.c', 'nvrtc.c', 'pairs.c', 'program.c',
+                         'sources.c', 'tuning.c', 'visitor.c')
 library_dependencies += cuda_runtime
 library_args += [
   '-DTF_HAVE_CUDA',

@@ -5,7 +5,7 @@
 
 #include "compiler.h"
 
-/* What stencils' sweeps and pointwise visits have in common. */
+/* What stencils' sweeps, pointwise visits and pair passes have in common. */
 typedef struct {
     tf_callback callback;
     tufa_stencil_spec spec;
@@ -82,11 +82,27 @@ static void define_sweep(FILE *text, const void *shared)
     define(text, "TUFA_PLAIN_IS_ZERO_FLUX_", problem->plain_is_zero_flux);
 }
 
+/* <tufa/kernel.h> declares a stencil's cell even for callbacks that have none. */
+static void define_unused_cell(FILE *text)
+{
+    define(text, "TF_REDUCTION_COUNT", 0);
+    define(text, "TUFA_PLAIN_IS_ZERO_FLUX_", true);
+}
+
+static void define_pairs(FILE *text, const void *shared)
+{
+    const tufa_pair_spec *spec = shared;
+    define_unused_cell(text);
+    define(text, "TF_INPUTS", spec->inputs);
+    define(text, "TF_INPUT_STRIDE", tf_pair_stride(TF_MAX(spec->inputs, 1)));
+    define(text, "TF_SUMS", spec->sums);
+    define(text, "TF_PARTNERS", spec->partners);
+}
+
 static void define_visit(FILE *text, const void *shared)
 {
     const tf_visit_problem *problem = shared;
-    define(text, "TF_REDUCTION_COUNT", 0);
-    define(text, "TUFA_PLAIN_IS_ZERO_FLUX_", true);
+    define_unused_cell(text);
     define(text, "TF_DITHERS", problem->dithers);
     define(text, "TF_HAS_IDLE_CELLS", problem->has_idle_cells);
     (void)fputs("#define TF_VELOCITIES", text);
@@ -196,4 +212,20 @@ tufa_status tf_program_build_visit(tufa_context *context, const tf_visit_problem
                        .define_problem = define_visit,
                        .problem = problem};
     return build(context, &p, variant, compute_capability, binary);
+}
+
+tufa_status tf_program_build_pairs(const tf_pair_problem *problem, const tf_sweep_variant *variant,
+                                   int compute_capability, tf_binary *binary)
+{
+    const tufa_pair_callback *callback = &problem->callback;
+    const program p = {.callback = {callback->name, callback->code->sources},
+                       .spec = {.components = 1},
+                       .params_size = callback->params_size,
+                       .dims = 3,
+                       .type = problem->type,
+                       .coefficient_types = &problem->type,
+                       .wide = problem->type == TUFA_F64,
+                       .define_problem = define_pairs,
+                       .problem = &callback->spec};
+    return build(problem->context, &p, variant, compute_capability, binary);
 }

@@ -13,7 +13,7 @@ typedef struct {
     const char *name, *text;
 } tf_source;
 
-/* A callback of either kind. Its own file comes first among the sources. */
+/* A callback of any kind. Its own file comes first among the sources. */
 typedef struct {
     const char *name, *sources;
 } tf_callback;

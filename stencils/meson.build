@@ -3,3 +3,4 @@ library_sources += files('flow/curl.c', 'flow/d2q9.c', 'flow/d3q19.c', 'flow/d3q
                          'flow/flow.c', 'flow/options.c')
 library_sources += files('solute/domain.c', 'solute/face_stencils.c', 'solute/faces.c', 'solute/solute.c',
                          'solute/step_stencils.c', 'units.c')
+library_sources += files('pairs/lj.c', 'pairs/lj_callbacks.c', 'pairs/sph.c', 'pairs/sph_callbacks.c')

@@ -39,8 +39,9 @@ typedef struct {
     /* Leaves the distinct keys but TF_NO_KEY at the front, in order, and their number in *count. */
     tufa_status (*sort_unique)(tufa_context *context, uint64_t *keys, int64_t *count);
 
-    const struct tf_engine *engine;   /* see grid/engine.h */
-    const struct tf_visitor *visitor; /* see grid/visitor.h */
+    const struct tf_engine *engine;           /* see grid/engine.h */
+    const struct tf_visitor *visitor;         /* see grid/visitor.h */
+    const struct tf_pair_engine *pair_engine; /* see pairs/engine.h */
 } tf_backend;
 
 extern const tf_backend tf_cpu_backend;

@@ -130,4 +130,5 @@ const tf_backend tf_cpu_backend = {
     .sort_unique = tf_cpu_sort_unique,
     .engine = &tf_cpu_engine,
     .visitor = &tf_cpu_visitor,
+    .pair_engine = &tf_cpu_pair_engine,
 };

@@ -8,12 +8,14 @@
 
 #include "grid/engine.h"
 #include "grid/visitor.h"
+#include "pairs/engine.h"
 
 tufa_status tf_cpu_sort(tufa_context *context, uint64_t *keys, int32_t *values, int64_t count, int bits);
 tufa_status tf_cpu_sort_unique(tufa_context *context, uint64_t *keys, int64_t *count);
 
 extern const tf_engine tf_cpu_engine;
 extern const tf_visitor tf_cpu_visitor;
+extern const tf_pair_engine tf_cpu_pair_engine;
 
 /* Some processors take a hundred times as long over subnormal numbers, and every diffusion front has them.
  * If asked to, makes the calling thread treat them as 0. Returns the mode to restore. */

@@ -16,21 +16,22 @@ read -ra shared <<<"$(pkg-config --libs tufa)"
 read -ra static <<<"$(pkg-config --static --libs tufa)"
 static=("${static[@]/#-ltufa/-l:libtufa.a}")
 
-# An example's stencil has the name of its file.
+# An example's stencil or pair callback has the name of its file.
 check_example() {
   local name=$1 libraries=("${@:2}")
   cp "$here/../../docs/examples/$name.c" .
   cc "${flags[@]}" "$name.c" -o "$name" "${libraries[@]}"
   # Unoptimised, as it would be for a debugger.
   cc "${flags[@]}" -O0 -Dmain=example_main -c "$name.c"
-  local has_stencil=false
-  grep -q '^TUFA_STENCIL' "$name.c" && has_stencil=true
+  local kind=
+  grep -q '^TUFA_STENCIL' "$name.c" && kind=STENCIL
+  grep -q '^TUFA_PAIRWISE' "$name.c" && kind=PAIRWISE
   rm "$name.c"
 
   "./$name" | diff "$here/$name.expected" -
-  if $has_stencil && command -v nvcc >/dev/null; then
-    cc "${flags[@]}" "$here/compile_for_gpu.c" "$name.o" -Wl,--defsym=example_stencil="$name" -o compile_for_gpu \
-      "${libraries[@]}"
+  if [[ $kind ]] && command -v nvcc >/dev/null; then
+    cc "${flags[@]}" "-D$kind" "$here/compile_for_gpu.c" "$name.o" -Wl,--defsym=example="$name" \
+      -o compile_for_gpu "${libraries[@]}"
     rm -rf "$TUFA_CACHE"
     ./compile_for_gpu
   fi
