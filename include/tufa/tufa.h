@@ -6,6 +6,7 @@
 #include <tufa/census.h>
 #include <tufa/components.h>
 #include <tufa/context.h>
+#include <tufa/coupling.h>
 #include <tufa/diffusion.h>
 #include <tufa/field.h>
 #include <tufa/flow.h>

@@ -53,12 +53,23 @@ TF_INLINE void kick_vector(const move_args *args, double rate[3], const double c
         rate[a] = rounded(rate[a] + args->plan.kick_time * change[a], wide);
 }
 
-/* With a constant `wide`, these let a thread start all its loads before it needs the first. */
-TF_INLINE double load_real(const void *values, int64_t i, bool wide, float without_values)
+/* A value as it was loaded. Converting it later lets a thread start all its loads before it needs the first.
+ */
+typedef struct {
+    float narrow;
+    double wide;
+} loaded;
+
+TF_INLINE loaded load_value(const void *values, int64_t i, bool wide)
 {
-    if (wide)
-        return values ? ((const double *)values)[i] : without_values;
-    return values ? ((const float *)values)[i] : without_values;
+    const loaded value = {values && !wide ? ((const float *)values)[i] : 0,
+                          values && wide ? ((const double *)values)[i] : 0};
+    return value;
+}
+
+TF_INLINE double widened(loaded value, bool wide)
+{
+    return wide ? value.wide : value.narrow;
 }
 
 TF_INLINE void store_vector(const tf_column *column, int64_t i, bool wide, const double v[3])
@@ -86,22 +97,27 @@ TF_INLINE void store_move(const move_args *args, int64_t i, bool wide, const dou
 
 TF_INLINE void translate(const move_args *args, int64_t i, bool wide)
 {
-    double x[3], v[3], force[3], acceleration[3];
-    const double mass = load_real(args->masses.at[0], i, wide, 1);
+    const loaded mass = load_value(args->masses.at[0], i, wide);
+    loaded position[3], velocity[3], force[3], acceleration[3];
     for (int a = 0; a < 3; a++) {
-        x[a] = load_real(args->states.at[a], i, wide, 0);
-        v[a] = load_real(args->rates.at[a], i, wide, 0);
-        force[a] = load_real(args->forces.at[a], i, wide, 0);
-        acceleration[a] = load_real(args->accelerations.at[a], i, wide, 0);
+        position[a] = load_value(args->states.at[a], i, wide);
+        velocity[a] = load_value(args->rates.at[a], i, wide);
+        force[a] = load_value(args->forces.at[a], i, wide);
+        acceleration[a] = load_value(args->accelerations.at[a], i, wide);
     }
     if (halted(args, i))
         return;
-    const double mobility = args->masses.at[0] ? 1 / mass : 1;
+
+    const double mobility = args->masses.at[0] ? 1 / widened(mass, wide) : 1;
+    double x[3], v[3], change[3];
+    for (int a = 0; a < 3; a++) {
+        const double f = widened(force[a], wide); /* a tracer has neither force nor mass */
+        change[a] = widened(acceleration[a], wide) + (f == 0 ? 0 : f * mobility);
+        v[a] = widened(velocity[a], wide);
+    }
+    kick_vector(args, v, change, wide);
     for (int a = 0; a < 3; a++)
-        acceleration[a] += force[a] == 0 ? 0 : force[a] * mobility; /* a tracer has neither force nor mass */
-    kick_vector(args, v, acceleration, wide);
-    for (int a = 0; a < 3; a++)
-        x[a] = rounded(x[a] + args->plan.drift_time * v[a], wide);
+        x[a] = rounded(widened(position[a], wide) + args->plan.drift_time * v[a], wide);
     store_move(args, i, wide, x, v);
 }
 

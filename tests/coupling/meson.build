@@ -1,0 +1,1 @@
+test_sources += files('clouds.c', 'properties.c')

@@ -191,3 +191,24 @@ BACKEND_TEST(leapfrog, a_fault_names_its_step_and_particle)
     tufa_particles_destroy(particles);
     tufa_context_destroy(context);
 }
+
+Test(cuda_sanitize, particle_sets_totals_and_steps)
+{
+    tufa_context *context =
+        test_context_with((tufa_context_options){TUFA_BACKEND_CUDA, .separate_allocations = true});
+    for (tufa_type type = TUFA_F32; type <= TUFA_F64; type++) {
+        double energy = 0, vector[3];
+        tufa_particles *particles = create_busy(context, type);
+        ASSERT_OK(context, tufa_particles_add(particles, 222));
+        ASSERT_OK(context, tufa_particles_remove(particles, (int64_t[]){3, 258}, 2));
+        run(particles, (tufa_leapfrog_options){0.1, .sort_every = 9}, 18);
+        ASSERT_OK(context, tufa_particles_momentum(particles, vector));
+        ASSERT_OK(context, tufa_particles_angular_momentum(particles, NULL, vector));
+        ASSERT_OK(context, tufa_particles_store_kinetic_energy(particles, 1, TUFA_POTENTIAL));
+        ASSERT_OK(context, tufa_particles_remove_marked(particles, TUFA_POTENTIAL));
+        ASSERT_OK(context, tufa_particles_kinetic_energy(particles, &energy));
+        cr_assert(energy == 0 && tufa_particles_count(particles) == 221);
+        tufa_particles_destroy(particles);
+    }
+    tufa_context_destroy(context);
+}
