@@ -32,6 +32,7 @@
 #include <tufa/tortuosity.h>
 #include <tufa/totals.h>
 #include <tufa/tree.h>
+#include <tufa/tree_query.h>
 #include <tufa/units.h>
 #include <tufa/volume.h>
 
