@@ -36,6 +36,7 @@ TUFA_END_DECLS
 typedef struct {
     int count;
     int32_t cells[3];
+    int32_t blocks[3], offsets[3]; /* along this axis: the cell's block, and its part of the cell's number */
     double shares[3];
 } tf_span;
 
@@ -43,7 +44,7 @@ typedef struct {
 TUFA_INLINE double tf_cloud_shares(const tufa_coupling *options, int axis, double x, double shares[3])
 {
     const double exact = (x - options->origin[axis]) / options->spacing[axis];
-    const double at = fmax(-0x1p51, fmin(exact, 0x1p51));
+    const double at = TF_MAX(-0x1p51, TF_MIN(exact, 0x1p51));
     if (options->cloud == TUFA_CLOUD_IN_CELL) {
         const double first = floor(at - 0.5), past = at - 0.5 - first;
         shares[0] = 1 - past, shares[1] = past, shares[2] = 0;
@@ -54,27 +55,40 @@ TUFA_INLINE double tf_cloud_shares(const tufa_coupling *options, int axis, doubl
     return home - 1;
 }
 
-TUFA_INLINE tf_span tf_cloud_span(const tf_clouds *clouds, int axis, int64_t slot)
+TUFA_INLINE void tf_cloud_span(const tf_clouds *clouds, int axis, int64_t slot, tf_span *span)
 {
-    tf_span span = {1, {0, 0, 0}, {1, 0, 0}};
-    if (axis >= clouds->topology.dims)
-        return span;
-    const bool periodic = clouds->topology.periodic[axis];
-    const double lo = clouds->topology.box.lo[axis], extent = clouds->topology.box.hi[axis] - lo;
-    double shares[3];
-    double cell =
-        tf_cloud_shares(&clouds->options, axis, tf_column_get(&clouds->positions, axis, slot), shares) - lo;
-    if (periodic && (cell < 0 || cell >= extent))
-        cell -= extent * floor(cell / extent);
-    span.count = 0;
+    const tufa_topology *topology = &clouds->topology;
+    const bool periodic = topology->periodic[axis];
+    const int32_t lo = topology->box.lo[axis], extent = topology->box.hi[axis] - lo;
+    double shares[3] = {1, 0, 0}, first = 0;
+    if (axis < topology->dims)
+        first =
+            tf_cloud_shares(&clouds->options, axis, tf_column_get(&clouds->positions, axis, slot), shares) -
+            lo;
+    if (periodic && (first < 0 || first >= extent))
+        first -= extent * floor(first / extent);
+
+    int count = 0;
+    int64_t cell = (int64_t)first;
     for (int k = 0; k < 3; k++) {
         if (shares[k] > 0 && cell >= 0 && cell < extent) {
-            span.cells[span.count] = (int32_t)(lo + cell);
-            span.shares[span.count++] = shares[k];
+            const int32_t at = (int32_t)cell;
+            span->cells[count] = lo + at;
+            span->blocks[count] = at >> tufa_block_shift(topology->dims, axis);
+            span->offsets[count] =
+                tufa_block_offset(topology->dims, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+            span->shares[count++] = shares[k];
         }
         cell = periodic && cell + 1 == extent ? 0 : cell + 1;
     }
-    return span;
+    span->count = count;
+}
+
+TUFA_INLINE void tf_cloud_spans(const tf_clouds *clouds, int64_t slot, tf_span *x, tf_span *y, tf_span *z)
+{
+    tf_cloud_span(clouds, 0, slot, x);
+    tf_cloud_span(clouds, 1, slot, y);
+    tf_cloud_span(clouds, 2, slot, z);
 }
 
 enum {
@@ -89,36 +103,30 @@ typedef struct {
     double scale; /* on each share, to make up for missing cells */
 } tf_cloud;
 
-/* Whether two cells of the box lie in one block along an axis. */
-TUFA_INLINE bool tf_share_block(const tufa_topology *topology, int axis, int32_t a, int32_t b)
-{
-    const int32_t lo = topology->box.lo[axis];
-    return ((a - lo) ^ (b - lo)) >> tufa_block_shift(topology->dims, axis) == 0;
-}
-
 /* Finds a cloud's active cells, but stops once it has `enough`. */
 TUFA_INLINE void tf_cloud_find(const tf_clouds *clouds, int64_t slot, int enough, tf_cloud *cloud)
 {
-    const tufa_topology *topology = &clouds->topology;
-    const tf_span x = tf_cloud_span(clouds, 0, slot), y = tf_cloud_span(clouds, 1, slot),
-                  z = tf_cloud_span(clouds, 2, slot);
-    tufa_point known = {{0, 0, 0}}; /* a cell of `block` */
-    int32_t block = TUFA_ABSENT;
+    tf_span x, y, z;
+    tf_cloud_spans(clouds, slot, &x, &y, &z);
+    int32_t block = TUFA_ABSENT, known[3] = {-1, -1, -1}; /* where that block lies */
     double covered = 0;
     int count = 0;
-    for (int k = 0; k < z.count; k++) {
-        for (int j = 0; j < y.count; j++) {
+    for (int k = 0; k < z.count && count < enough; k++) {
+        for (int j = 0; j < y.count && count < enough; j++) {
             for (int i = 0; i < x.count && count < enough; i++) {
-                const tufa_point cell = {{x.cells[i], y.cells[j], z.cells[k]}};
-                bool same_block = block != TUFA_ABSENT;
-                for (int axis = 0; axis < 3; axis++)
-                    same_block &= tf_share_block(topology, axis, cell.at[axis], known.at[axis]);
-                if (!same_block)
-                    block = tufa_topology_find(topology, known = cell);
-                cloud->slots[count] = tufa_block_slot(topology, block, tufa_topology_offset(topology, cell));
-                cloud->shares[count] = x.shares[i] * y.shares[j] * z.shares[k];
-                if (cloud->slots[count] != TUFA_ABSENT && cloud->shares[count] >= DBL_MIN)
-                    covered += cloud->shares[count++];
+                if (x.blocks[i] != known[0] || y.blocks[j] != known[1] || z.blocks[k] != known[2]) {
+                    const tufa_point cell = {{x.cells[i], y.cells[j], z.cells[k]}};
+                    block = tufa_topology_find(&clouds->topology, cell);
+                    known[0] = x.blocks[i], known[1] = y.blocks[j], known[2] = z.blocks[k];
+                }
+                const int64_t found =
+                    tufa_block_slot(&clouds->topology, block, x.offsets[i] + y.offsets[j] + z.offsets[k]);
+                const double share = x.shares[i] * y.shares[j] * z.shares[k];
+                if (found == TUFA_ABSENT || share < DBL_MIN)
+                    continue;
+                cloud->slots[count] = found;
+                cloud->shares[count++] = share;
+                covered += share;
             }
         }
     }

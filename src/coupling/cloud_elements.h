@@ -11,9 +11,11 @@ typedef struct {
 TF_INLINE bool has_cells(const stray_args *args, int64_t slot)
 {
     const tf_clouds *clouds = &args->clouds;
-    if (args->in_box)
-        return tf_cloud_span(clouds, 0, slot).count && tf_cloud_span(clouds, 1, slot).count &&
-               tf_cloud_span(clouds, 2, slot).count;
+    if (args->in_box) {
+        tf_span x, y, z;
+        tf_cloud_spans(clouds, slot, &x, &y, &z);
+        return x.count && y.count && z.count;
+    }
     tf_cloud cloud;
     tf_cloud_find(clouds, slot, 1, &cloud);
     return cloud.count > 0;

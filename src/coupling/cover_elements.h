@@ -10,22 +10,21 @@ typedef struct {
 } cover_args;
 
 /* Keeps one cell of each block. */
-TF_INLINE tf_span span_of_blocks(const tf_clouds *clouds, int axis, int64_t slot)
+TF_INLINE void thin_to_blocks(tf_span *span)
 {
-    tf_span span = tf_cloud_span(clouds, axis, slot);
     int kept = 0;
-    for (int k = 0; k < span.count; k++)
-        if (!kept || !tf_share_block(&clouds->topology, axis, span.cells[k], span.cells[kept - 1]))
-            span.cells[kept++] = span.cells[k];
-    span.count = kept;
-    return span;
+    for (int k = 0; k < span->count; k++)
+        if (k == 0 || span->blocks[k] != span->blocks[k - 1])
+            span->cells[kept++] = span->cells[k];
+    span->count = kept;
 }
 
 /* Counts the keys while there is no room for them yet. */
 TF_ELEMENT(key_cloud_blocks, cover_args)
 {
-    const tf_span x = span_of_blocks(&args->clouds, 0, i), y = span_of_blocks(&args->clouds, 1, i),
-                  z = span_of_blocks(&args->clouds, 2, i);
+    tf_span x, y, z;
+    tf_cloud_spans(&args->clouds, i, &x, &y, &z);
+    thin_to_blocks(&x), thin_to_blocks(&y), thin_to_blocks(&z);
     const int count = x.count * y.count * z.count;
     if (!args->keys)
         args->first_keys[i] = count;
@@ -59,8 +58,8 @@ TF_INLINE int64_t patch_with_key(const cover_args *args, uint64_t key)
 TF_ELEMENT(mark_cloud_cells, cover_args)
 {
     const tufa_topology *topology = &args->clouds.topology;
-    const tf_span x = tf_cloud_span(&args->clouds, 0, i), y = tf_cloud_span(&args->clouds, 1, i),
-                  z = tf_cloud_span(&args->clouds, 2, i);
+    tf_span x, y, z;
+    tf_cloud_spans(&args->clouds, i, &x, &y, &z);
     int64_t patch = 0;
     for (int row = 0; row < y.count * z.count; row++) {
         for (int k = 0; k < x.count; k++) {
