@@ -127,9 +127,15 @@ static tufa_status sort_if_due(tufa_particles *particles, int every, int64_t ste
     return status == TUFA_OUT_OF_MEMORY ? TUFA_OK : status; /* the run is only slower */
 }
 
+/* The calls within report no progress, so that a cancel cannot split a step. */
 static tufa_status compute_forces(tufa_particles *particles, const tufa_leapfrog_options *options)
 {
-    return options->forces ? options->forces(particles, options->user) : TUFA_OK;
+    tufa_context *context = particles->context;
+    const tufa_progress_fn progress = context->progress;
+    context->progress = NULL;
+    const tufa_status status = options->forces ? options->forces(particles, options->user) : TUFA_OK;
+    context->progress = progress;
+    return status;
 }
 
 static tufa_status take_steps(mover *m, const tufa_leapfrog_options *options, int64_t steps)

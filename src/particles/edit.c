@@ -128,7 +128,7 @@ static tufa_status drop_listed(tufa_context *context, removal_args *args, const 
                    : TUFA_OK;
 }
 
-/* Removes those that are marked if `args` has marks, and otherwise those that are listed. */
+/* Removes those that `ids` lists or, without it, those that `args` marks. */
 static tufa_status remove_particles(tufa_particles *particles, removal_args args, const int64_t *ids,
                                     int64_t listed)
 {
@@ -145,8 +145,8 @@ static tufa_status remove_particles(tufa_particles *particles, removal_args args
     tufa_status status =
         context->backend->fill(context, args.gone_by_place, 0, (size_t)flags * sizeof(int32_t));
     if (status == TUFA_OK)
-        status = args.marks ? TF_FOR_EACH(context, drop_marked_particle, count, &args)
-                            : drop_listed(context, &args, ids, listed);
+        status = ids ? drop_listed(context, &args, ids, listed)
+                     : TF_FOR_EACH(context, drop_marked_particle, count, &args);
     if (status == TUFA_OK)
         status = close_gaps(particles, &args);
     tufa_memory_free(context, args.listed);
@@ -158,6 +158,8 @@ tufa_status tufa_particles_remove(tufa_particles *particles, const int64_t *ids,
 {
     if (count < 0 || count > TUFA_MAX_PARTICLES)
         return TF_FAIL(particles->context, TUFA_INVALID, "cannot remove %lld particles", (long long)count);
+    if (count && !ids)
+        return TF_FAIL(particles->context, TUFA_INVALID, "the list of ids is NULL");
     return count ? remove_particles(particles, (removal_args){.marks = NULL}, ids, count) : TUFA_OK;
 }
 

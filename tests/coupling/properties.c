@@ -180,6 +180,7 @@ BACKEND_TEST(coupling, bad_input_is_named_and_changes_nothing)
     tufa_context_destroy(context);
 }
 
+#ifndef __SANITIZE_ADDRESS__ /* under which the pool keeps no memory for reuse */
 BACKEND_TEST(coupling, grids_and_particles_reuse_each_others_memory)
 {
     tufa_context *context = test_context(backend);
@@ -210,6 +211,7 @@ BACKEND_TEST(coupling, grids_and_particles_reuse_each_others_memory)
                  last.reserved);
     tufa_context_destroy(context);
 }
+#endif
 
 BACKEND_TEST(coupling, short_memory_is_refused_cleanly)
 {

@@ -154,7 +154,6 @@ BACKEND_TEST(leapfrog, steps_give_the_same_bits_however_they_are_taken)
         options.time_step = -0.05;
         run(whole, options, 50);
         assert_same(whole, start, type == TUFA_F32 ? 1e-4 : 1e-12);
-        cr_assert_eq(tufa_memory_query(context, tufa_context_space(context)).system_allocations, allocations);
         tufa_particles_destroy(whole), tufa_particles_destroy(parts), tufa_particles_destroy(start);
     }
     tufa_context_destroy(context);
@@ -189,6 +188,31 @@ BACKEND_TEST(leapfrog, a_fault_names_its_step_and_particle)
     ASSERT_FAILS(context, tufa_leapfrog_run(particles, &(tufa_leapfrog_options){.time_step = 1}, 100),
                  TUFA_DIVERGED, "in step 6, particle 0 has inf");
     tufa_particles_destroy(particles);
+    tufa_context_destroy(context);
+}
+
+/* Stands for a solver within a force function, which would pass a cancel on. */
+static tufa_status coast_another(tufa_particles *particles, void *other)
+{
+    (void)particles;
+    return tufa_leapfrog_run(other, &(tufa_leapfrog_options){.time_step = 0.1}, 21);
+}
+
+BACKEND_TEST(leapfrog, only_whole_steps_are_cancelled_and_memory_is_steady)
+{
+    tufa_context *context = test_context(backend);
+    tufa_particles *particles = create_busy(context, TUFA_F32), *other = create_busy(context, TUFA_F32);
+    const tufa_leapfrog_options options = {0.1, coast_another, other, .sort_every = 4};
+    ASSERT_OK(context, tufa_leapfrog_run(particles, &options, 1));
+    const tufa_memory_report warm = tufa_memory_query(context, tufa_context_space(context));
+    tufa_context_set_progress(context, stop_at_20, NULL);
+    ASSERT_FAILS(context, tufa_leapfrog_run(particles, &options, 30), TUFA_CANCELLED, "20 of 30");
+    const tufa_memory_report after = tufa_memory_query(context, tufa_context_space(context));
+    cr_assert_eq(after.total.in_use, warm.total.in_use);
+#ifndef __SANITIZE_ADDRESS__ /* under which the pool keeps no memory for reuse */
+    cr_assert_eq(after.system_allocations, warm.system_allocations);
+#endif
+    tufa_particles_destroy(particles), tufa_particles_destroy(other);
     tufa_context_destroy(context);
 }
 

@@ -232,6 +232,7 @@ BACKEND_TEST(particles, bad_input_is_named)
     ASSERT_FAILS(context, tufa_particles_create(context, 3, TUFA_F32, INT64_MAX, &particles), TUFA_INVALID,
                  "at most");
     ASSERT_OK(context, tufa_particles_create(context, 3, TUFA_F32, 4, &particles));
+    ASSERT_FAILS(context, tufa_particles_remove(particles, NULL, 1), TUFA_INVALID, "NULL");
     ASSERT_FAILS(context, tufa_particles_add(particles, -1), TUFA_INVALID, "cannot add -1");
     ASSERT_FAILS(context, tufa_particles_remove(particles, (int64_t[]){1, 4}, 2), TUFA_INVALID,
                  "no particle 4");

@@ -36,7 +36,7 @@ static totals add_plainly(const tufa_particles *particles)
     int64_t wrong = 0;
     for (int64_t i = 0; i < tufa_particles_count(particles); i++) {
         double r[3] = {0}, v[3] = {0}, moving = 0, turning = 0;
-        for (int a = 0; a < dims; a++) {
+        for (int a = 0; a < dims && a < 3; a++) {
             const double x = xs[i * dims + a];
             r[a] = x - about[a];
             v[a] = vs[i * dims + a];
