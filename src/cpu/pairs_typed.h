@@ -1,5 +1,5 @@
 /* Gathers pairs into batches for a callback's vector loop. It is read once for each precision, so it has no
- * guard. Points are loaded whole and transposed in fours, which plain C lets every compiler vectorise. */
+ * guard. Each point is one small vector, and four at a time are transposed. */
 #define batch_type TYPED(tufa_pair_batch)
 #define quad_type TYPED(quad)
 #define offset_row TYPED(offset_row)
@@ -51,8 +51,8 @@ TUFA_INLINE void TYPED(take_entries)(const lane_set *lanes, int32_t first, uint3
     for (int i = 0; i < LANES; i++) {
         const int32_t left = lanes->counts[i] - first;
         const uint32_t *from = lanes->entries[i] + first, own = (uint32_t)lanes->indices[i];
-        __builtin_prefetch(lanes->upcoming[i] +
-                           first); /* the processor does not follow so many rows at once */
+        /* The processor does not follow so many rows at once by itself. */
+        __builtin_prefetch(lanes->upcoming[i] + first);
         if (left >= ROWS)
             memcpy(entries[i], from, sizeof entries[i]);
         else
@@ -91,8 +91,8 @@ TUFA_INLINE void TYPED(measure)(const lane_set *lanes, int32_t first, int rows, 
     for (int row = 0; row < rows; row++) {
         TUFA_VECTORIZE_ONCE_
         for (int i = 0; i < LANES; i++) {
-            const REAL x = offsets[row][0][i], y = offsets[row][1][i], z = offsets[row][2][i],
-                       square = x * x + y * y + z * z;
+            const REAL x = offsets[row][0][i], y = offsets[row][1][i], z = offsets[row][2][i];
+            const REAL square = x * x + y * y + z * z;
             const bool near = (square < cutoff * cutoff) & (first + row < lanes->counts[i]);
             batch->separation[0][row][i] = near ? x : stand_in;
             batch->separation[1][row][i] = near ? y : 0;
@@ -169,7 +169,7 @@ TUFA_INLINE int32_t TYPED(run_group)(const pair_job *job, int32_t group)
         for (int32_t done = 0; job->spec.partners != TUFA_SELF_ALONE && done < lanes.longest; done += ROWS)
             TYPED(meet_rows)(job, &lanes, done, &batch);
         const int32_t found = TYPED(leave)(job, first, &batch, totals);
-        failed = TF_MAX(failed, offsets);
+        failed = TF_MAX(failed, found);
     }
     if (pass->partials)
         memcpy(pass->partials + (int64_t)group * job->spec.sums, totals,

@@ -88,7 +88,9 @@ BACKEND_TEST(pairs, runs_need_no_new_memory_and_survive_its_lack)
     ASSERT_OK(context, tufa_pairs_run(pairs, NULL, &total));
     const tufa_memory_report before = tufa_memory_query(context, space);
     ASSERT_OK(context, tufa_pairs_run(pairs, NULL, &total));
+#ifndef __SANITIZE_ADDRESS__ /* under which each array is a system allocation */
     cr_assert_eq(tufa_memory_query(context, space).system_allocations, before.system_allocations);
+#endif
 
     void *pieces[256];
     const int count = exhaust(context, pieces, COUNT_OF(pieces));
