@@ -47,11 +47,16 @@ TUFA_INLINE void tufa_cell_make_point(const tufa_cell_view *view, double x[3])
 /* Finds the cell nearest to a point. Returns whether the point lies within the open axes' cells. */
 TUFA_INLINE bool tufa_cell_locate(const tufa_cell_view *view, const double x[3], int64_t cell[3])
 {
+    /* Restating what holds for every list lets the compiler drop the other cases. */
+    tufa_cell_grid grid = view->grid;
+    grid.dims = 3;
+    grid.transform = TUFA_CELLS_AFFINE;
+    grid.width[0] = grid.width[1] = grid.width[2] = 1;
     bool inside = true;
     for (int a = 0; a < 3; a++) {
-        const int64_t e = tufa_cell_coordinate(&view->grid, x, a), last = view->grid.extents[a] - 1;
+        const int64_t e = tufa_cell_coordinate(&grid, x, a), last = grid.extents[a] - 1;
         cell[a] = e < 0 ? 0 : e > last ? last : e;
-        inside &= cell[a] == e || view->grid.periodic[a];
+        inside &= cell[a] == e || grid.periodic[a];
     }
     return inside;
 }

@@ -9,7 +9,7 @@
 TUFA_BEGIN_DECLS
 
 enum {
-    TF_SPARE_POINTS = 8, /* after the last, which searches may read */
+    TF_SPARE_POINTS = 4, /* after the last, which searches may read */
     TF_NO_LAYOUT = -1,
 };
 

@@ -1,4 +1,4 @@
-library_sources += files('cell_list.c', 'frame.c', 'hits.c', 'pair_list.c', 'search.c', 'verlet_list.c')
+library_sources += files('cell_list.c', 'frame.c', 'pair_list.c', 'search.c', 'sieve.c', 'verlet_list.c')
 element_headers += {
   'cell_list': files('cell_list_elements.h'),
   'neighbor_search': files('search_elements.h'),

@@ -1,4 +1,5 @@
 #include "neighbors/search_elements.h"
+#include "neighbors/sieve.h"
 
 enum {
     SAMPLES = 128,
@@ -34,7 +35,7 @@ static tufa_status check_crowd(tufa_context *context, const tf_search *search)
 tufa_status tf_search_start(const tufa_cell_list *list, bool half, tf_search *search)
 {
     tufa_context *context = list->particles->context;
-    *search = (tf_search){.avx2 = context->simd >= TUFA_SIMD_AVX2};
+    *search = (tf_search){.half = false};
     TF_TRY(tufa_cell_list_view(list, &search->cells));
     if (list->crowded && list->particles->count >= FEWEST_SAMPLED)
         TF_TRY(check_crowd(context, search));
@@ -42,9 +43,10 @@ tufa_status tf_search_start(const tufa_cell_list *list, bool half, tf_search *se
     return TUFA_OK;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter)
 tufa_status tf_search_count(tufa_context *context, const tf_search *search, int32_t *counts)
 {
+    if (tf_sieve_serves(context))
+        return tf_sieve(context, search, counts, NULL, NULL);
     const counting_args args = {*search, 1, counts};
     return TF_FOR_EACH(context, count_near_points, search->cells.points.count, &args);
 }

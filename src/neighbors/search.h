@@ -11,7 +11,6 @@ TUFA_BEGIN_DECLS
 typedef struct {
     tufa_cell_view cells;
     bool half; /* finds only higher indices, and so each pair once */
-    bool avx2;
 } tf_search;
 
 /* Starts a search of a list. Where cells are crowded, a sample of the particles first shows whether the
@@ -21,28 +20,15 @@ tufa_status tf_search_start(const tufa_cell_list *list, bool half, tf_search *se
 /* Counts each index's neighbours. */
 tufa_status tf_search_count(tufa_context *context, const tf_search *search, int32_t *counts);
 
-/* Bit k says whether candidate walk->next + k is within the cutoff. Bits from `count` on may be anything. */
-uint64_t tf_test_batch_avx2(const tufa_points *points, const tufa_cell_walk *walk, int count);
-
 TUFA_END_DECLS
 
-#ifdef __CUDACC__
-typedef uint32_t tf_hit_mask;
-#define TF_COUNT_HITS(mask) __popc(mask)
-#define TF_LOWEST_HIT(mask) (__ffs((int)(mask)) - 1)
-#else
-typedef uint64_t tf_hit_mask;
-#define TF_COUNT_HITS(mask) __builtin_popcountll(mask)
-#define TF_LOWEST_HIT(mask) __builtin_ctzll(mask)
-#endif
-
 enum {
-    TF_BATCH = 8 * sizeof(tf_hit_mask),
+    TF_BATCH = 32,
 };
 
 typedef struct {
     int32_t first; /* the index that bit 0 stands for */
-    tf_hit_mask mask;
+    uint32_t mask;
 } tf_hits;
 
 /* The arithmetic is tufa_point_measure's, so that lists and walks agree on every pair. */
@@ -51,34 +37,31 @@ typedef struct {
     const point shift = ((const point *)points->shifts)[walk->image];                           \
     const real limit = (real)points->cutoff * (real)points->cutoff;                             \
     const real x = (real)walk->centre[0], y = (real)walk->centre[1], z = (real)walk->centre[2]; \
-    tf_hit_mask mask = 0;                                                                       \
+    uint32_t mask = 0;                                                                          \
     for (int k = 0; k < count; k += 4) {                                                        \
-        tf_hit_mask four = 0;                                                                   \
+        uint32_t four = 0;                                                                      \
         for (int u = 0; u < 4; u++) {                                                           \
             const point to = from[k + u];                                                       \
             const real dx = (to.x[0] - x) + shift.x[0], dy = (to.x[1] - y) + shift.x[1];        \
             const real dz = (to.x[2] - z) + shift.x[2];                                         \
-            four |= (tf_hit_mask)(dx * dx + dy * dy + dz * dz < limit) << u;                    \
+            four |= (uint32_t)(dx * dx + dy * dy + dz * dz < limit) << u;                       \
         }                                                                                       \
         mask |= four << k;                                                                      \
     }                                                                                           \
     return mask
 
-TF_INLINE tf_hit_mask tf_test_batch(const tf_search *search, const tufa_cell_walk *walk, int count)
+/* Bit k says whether candidate walk->next + k is within the cutoff. Bits from `count` on may be anything. */
+TF_INLINE uint32_t tf_test_batch(const tf_search *search, const tufa_cell_walk *walk, int count)
 {
     const tufa_points *points = &search->cells.points;
-#if defined(__x86_64__) && !defined(__CUDACC__)
-    if (search->avx2)
-        return tf_test_batch_avx2(points, walk, count);
-#endif
     if (points->wide) {
         TF_TEST_BATCH_(double, tufa_point_f64);
     }
     TF_TEST_BATCH_(float, tufa_point_f32);
 }
 
-/* Tests the next batch, whose image is the walk's. Returns false after the last. */
-TF_INLINE bool tf_next_hits(const tf_search *search, tufa_cell_walk *walk, tf_hits *hits)
+/* Moves on until the walk has a candidate at hand. Returns false if none is left. */
+TF_INLINE bool tf_next_candidates(const tf_search *search, tufa_cell_walk *walk)
 {
     while (walk->next >= walk->end) {
         if (!tufa_cell_walk_next_run(&search->cells, walk))
@@ -86,20 +69,41 @@ TF_INLINE bool tf_next_hits(const tf_search *search, tufa_cell_walk *walk, tf_hi
         if (search->half)
             walk->next = TF_MAX(walk->next, walk->self + 1);
     }
+    return true;
+}
+
+/* Tests the next batch, whose image is the walk's. Returns false after the last. */
+TF_INLINE bool tf_next_hits(const tf_search *search, tufa_cell_walk *walk, tf_hits *hits)
+{
+    if (!tf_next_candidates(search, walk))
+        return false;
     const int count = TF_MIN(walk->end - walk->next, (int)TF_BATCH);
     const uint32_t self = (uint32_t)(walk->self - walk->next);
     hits->first = walk->next;
-    hits->mask = tf_test_batch(search, walk, count) & ~(tf_hit_mask)0 >> (TF_BATCH - count);
+    hits->mask = tf_test_batch(search, walk, count) & ~0U >> (TF_BATCH - count);
     if (self < TF_BATCH)
-        hits->mask &= ~((tf_hit_mask)1 << self);
+        hits->mask &= ~(1U << self);
     walk->next += count;
     return true;
+}
+
+TF_INLINE int tf_count_hits(const tf_hits *hits)
+{
+#ifdef __CUDACC__
+    return __popc(hits->mask);
+#else
+    return __builtin_popcount(hits->mask);
+#endif
 }
 
 /* Removes the lowest hit, and returns its index. */
 TF_INLINE int32_t tf_take_hit(tf_hits *hits)
 {
-    const int32_t index = hits->first + TF_LOWEST_HIT(hits->mask);
+#ifdef __CUDACC__
+    const int32_t index = hits->first + __ffs((int)hits->mask) - 1;
+#else
+    const int32_t index = hits->first + __builtin_ctz(hits->mask);
+#endif
     hits->mask &= hits->mask - 1;
     return index;
 }

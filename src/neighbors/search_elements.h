@@ -12,6 +12,6 @@ TF_ELEMENT(count_near_points, counting_args)
     tufa_cell_walk walk = tufa_cell_walk_from(&args->search.cells, (int32_t)i * args->stride);
     int32_t count = 0;
     for (tf_hits hits; tf_next_hits(&args->search, &walk, &hits);)
-        count += TF_COUNT_HITS(hits.mask);
+        count += tf_count_hits(&hits);
     args->counts[i] = count;
 }

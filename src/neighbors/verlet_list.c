@@ -1,8 +1,10 @@
 /* Where density is even, all rows get the same room, and a rebuild searches once. Elsewhere, or when a row
  * outgrows its room, a first search counts and a second fills. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/reduce.h"
+#include "neighbors/sieve.h"
 #include "neighbors/verlet_list_elements.h"
 
 #define DEFAULT_SKIN 0.12
@@ -81,13 +83,29 @@ static tufa_status plan_rows(tufa_verlet_list *list, row_args *args)
     return TUFA_OK;
 }
 
+/* What fill_verlet_row does with its hits, for rows that are contiguous. */
+static void store_entries(const void *shared, int32_t index, int32_t before, const uint32_t *found, int count)
+{
+    const row_args *args = shared;
+    uint32_t *row = (uint32_t *)(args->quads + args->starts[index]);
+    if (before + count > 4 * (args->starts[index + 1] - args->starts[index])) {
+        tf_atomic_store(args->alarm, 1);
+        return;
+    }
+    memcpy(row + before, found, (size_t)count * sizeof *found);
+    for (int32_t k = before + count; k & 3; k++)
+        row[k] = (uint32_t)index;
+}
+
 static tufa_status fill_rows(const tufa_verlet_list *list, const row_args *args, int32_t *overflowed)
 {
     tufa_context *context = list->cells.particles->context;
     TF_TRY(clear_alarm(list));
     if (args->room)
         TF_TRY(TF_FOR_EACH(context, space_verlet_bundle, count_bundles(args) + 1, args));
-    TF_TRY(TF_FOR_EACH(context, fill_verlet_row, args->search.cells.points.count, args));
+    TF_TRY(tf_sieve_serves(context)
+               ? tf_sieve(context, &args->search, args->counts, store_entries, args)
+               : TF_FOR_EACH(context, fill_verlet_row, args->search.cells.points.count, args));
     return read_alarm(list, overflowed);
 }
 

@@ -66,13 +66,9 @@ typedef struct {
     int32_t count, room; /* in entries */
 } row_writer;
 
-/* Interleaved rows are written a quad at a time, since a GPU pays as much for a scattered entry. */
+/* Rows are written a quad at a time, since a GPU pays as much for a single entry. */
 TF_INLINE void append(row_writer *row, uint32_t entry)
 {
-    if (!row->bundle_bits) {
-        ((uint32_t *)row->quads)[row->count++] = entry;
-        return;
-    }
     for (int k = 0; k < 3; k++)
         row->pending.entries[k] = row->pending.entries[k + 1];
     row->pending.entries[3] = entry;
@@ -91,7 +87,7 @@ TF_ELEMENT(fill_verlet_row, row_args)
         args->quads + start + (i & ((1 << bits) - 1)), {{0, 0, 0, 0}}, bits, 0, (int32_t)(4 * quads)};
     tufa_cell_walk walk = tufa_cell_walk_from(&args->search.cells, (int32_t)i);
     for (tf_hits hits; tf_next_hits(&args->search, &walk, &hits);) {
-        const int found = TF_COUNT_HITS(hits.mask);
+        const int found = tf_count_hits(&hits);
         const uint32_t image = (uint32_t)walk.image << TUFA_VERLET_INDEX_BITS;
         if (row.count + found > row.room)
             row.count += found;

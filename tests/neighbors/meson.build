@@ -1,0 +1,10 @@
+test_sources += files('cloud.c', 'host_loops.c', 'ids.c', 'input.c', 'pairs.c', 'verlet.c')
+
+if have_cuda
+  test_sources += custom_target(
+    input: 'device_loops.cu',
+    output: 'neighbor_loops.o',
+    depfile: 'neighbor_loops.d',
+    command: [nvcc, '-I', meson.project_source_root() / 'include',
+              '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+endif
