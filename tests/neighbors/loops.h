@@ -56,9 +56,9 @@ TUFA_INLINE void survey_one(const survey *job, int32_t i)
                 sight(&seen, job->places[near.slot], near.offset, near.distance_squared);
     } else {
         const double *x = job->positions;
-        tufa_cell_walk walk = job->kind == WALKS_FROM
-                                  ? tufa_cell_walk_from(&job->cells, i)
-                                  : tufa_cell_walk_around(&job->cells, x[3 * i], x[3 * i + 1], x[3 * i + 2]);
+        tufa_cell_walk walk = job->kind == WALKS_AROUND
+                                  ? tufa_cell_walk_around(&job->cells, x[3 * i], x[3 * i + 1], x[3 * i + 2])
+                                  : tufa_cell_walk_from(&job->cells, i);
         if (job->kind == WALKS_FROM)
             answer = job->places[tufa_point_slot(&job->cells.points, i)];
         while (tufa_cell_walk_next(&job->cells, &walk, &near))

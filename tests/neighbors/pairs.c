@@ -22,12 +22,12 @@ static void try_random_boxes(tufa_context_options options, int boxes)
     tufa_context_destroy(context);
 }
 
-BACKEND_TEST(neighbors, random_boxes)
+BACKEND_TEST(neighbor_lists, random_boxes)
 {
     try_random_boxes((tufa_context_options){.backend = backend}, 150);
 }
 
-Test(cpu_neighbors, random_boxes_in_portable_c)
+Test(cpu_neighbor_lists, random_boxes_in_portable_c)
 {
     try_random_boxes((tufa_context_options){TUFA_BACKEND_CPU, .simd = TUFA_SIMD_PORTABLE}, 150);
 }
@@ -53,7 +53,7 @@ static void read_nist(const char *name)
     free(text);
 }
 
-BACKEND_TEST(neighbors, nist_pair_counts)
+BACKEND_TEST(neighbor_lists, nist_pair_counts)
 {
     static const struct {
         const char *file;
@@ -91,7 +91,7 @@ static int64_t lattice_pairs(tufa_context *context, tufa_type type, int dims, in
     return assert_all_lists(&c);
 }
 
-BACKEND_TEST(neighbors, faces_and_few_cells)
+BACKEND_TEST(neighbor_lists, faces_and_few_cells)
 {
     tufa_context *context = test_context(backend);
     for (tufa_type type = TUFA_F32; type <= TUFA_F64; type++) {
@@ -120,7 +120,7 @@ BACKEND_TEST(neighbors, faces_and_few_cells)
     tufa_context_destroy(context);
 }
 
-BACKEND_TEST(neighbors, far_and_wide)
+BACKEND_TEST(neighbor_lists, far_and_wide)
 {
     tufa_context *context = test_context(backend);
     uint64_t seed = 3;
@@ -159,7 +159,7 @@ static void try_a_crowd(tufa_context *context, tufa_type type)
     cr_assert_geq(assert_all_lists(&c), 1000 * 999 / 2);
 }
 
-BACKEND_TEST(neighbors, crowded_cells)
+BACKEND_TEST(neighbor_lists, crowded_cells)
 {
     tufa_context *context = test_context(backend);
     try_a_crowd(context, TUFA_F32);
@@ -167,7 +167,7 @@ BACKEND_TEST(neighbors, crowded_cells)
     tufa_context_destroy(context);
 }
 
-Test(cpu_neighbors, order_depends_on_neither_threads_nor_vectors)
+Test(cpu_neighbor_lists, order_depends_on_neither_threads_nor_vectors)
 {
     sighting *seen[3];
     for (int run = 0; run < 3; run++) {
