@@ -1,8 +1,9 @@
-/* Fields and volumes to files. Each file appears whole or not at all. */
+/* Fields, volumes and pictures of particles to files. Each file appears whole or not at all. */
 #ifndef TUFA_SAVE_H
 #define TUFA_SAVE_H
 
 #include <tufa/field.h>
+#include <tufa/particles.h>
 #include <tufa/volume.h>
 
 TUFA_BEGIN_DECLS
@@ -43,6 +44,18 @@ tufa_status tufa_volume_save_png(const tufa_volume *volume, const tufa_volume *m
 /* Writes the grid's box as a NumPy array, indexed [z, y, x], [y, x] or [x]. A field of several components
  * is always [f, z, y, x]. Inactive cells are NaN, or 0 in an integer field. */
 tufa_status tufa_field_save_npy(const tufa_field *field, const char *path);
+
+/* A picture of particles has a slice's axes and colours. The caller sets the first two members. */
+typedef struct {
+    int axis;           /* to look along */
+    double period[3];   /* positions wrap into [0, period) along each axis where this is above 0 */
+    tufa_range view[2]; /* the coordinates that were drawn: from left to right, and from top to bottom */
+    tufa_range range;   /* the masses in a unit area at the ends of the colour map */
+} tufa_projection;
+
+/* Writes a PNG of the projected density, on a logarithmic scale. The view leaves out far strays. If no
+ * particle has mass, each counts as 1. */
+tufa_status tufa_particles_save_png(tufa_particles *particles, const char *path, tufa_projection *projection);
 
 TUFA_END_DECLS
 

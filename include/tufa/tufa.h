@@ -29,6 +29,7 @@
 #include <tufa/stencils/gray_scott.h>
 #include <tufa/stencils/heat.h>
 #include <tufa/sweep.h>
+#include <tufa/table.h>
 #include <tufa/tortuosity.h>
 #include <tufa/totals.h>
 #include <tufa/tree.h>

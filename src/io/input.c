@@ -19,10 +19,10 @@ void tf_input_set_error(const tf_input *input, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    tf_set_error(input->context, "%s: %s", input->path, reason);
+    tf_set_error(input->context, "%s%s%s", input->path ? input->path : "", input->path ? ": " : "", reason);
 }
 
-static tufa_status open_input(tufa_context *context, const char *path, tf_input *input)
+tufa_status tf_input_open(tufa_context *context, const char *path, tf_input *input)
 {
     /* Without O_NONBLOCK, a named pipe would hang here instead of being refused. */
     *input = (tf_input){context, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), 0};
@@ -96,7 +96,7 @@ tufa_status tufa_volume_read(tufa_context *context, const char *path, tufa_volum
 {
     *volume = NULL;
     tf_input input;
-    TF_TRY(open_input(context, path, &input));
+    TF_TRY(tf_input_open(context, path, &input));
     const tufa_status status = read_by_magic(&input, volume);
     close(input.descriptor);
     return tf_volume_keep_if_ok(status, volume);
@@ -122,7 +122,7 @@ tufa_status tufa_volume_read_raw(tufa_context *context, const char *path, int di
 {
     *volume = NULL;
     tf_input input;
-    TF_TRY(open_input(context, path, &input));
+    TF_TRY(tf_input_open(context, path, &input));
     const tufa_status status = read_raw(&input, dims, size, type, volume);
     close(input.descriptor);
     return tf_volume_keep_if_ok(status, volume);

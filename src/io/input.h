@@ -6,7 +6,7 @@
 
 typedef struct {
     tufa_context *context;
-    const char *path;
+    const char *path; /* for messages, or NULL */
     int descriptor;
     int64_t bytes;
 } tf_input;
@@ -15,6 +15,9 @@ typedef struct {
 #define TF_REFUSE(input, ...) (tf_input_set_error(input, __VA_ARGS__), TUFA_INVALID)
 
 void tf_input_set_error(const tf_input *input, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Opens a regular file, whose descriptor the caller closes. */
+tufa_status tf_input_open(tufa_context *context, const char *path, tf_input *input);
 
 /* Reads exactly these bytes. */
 tufa_status tf_input_read(const tf_input *input, int64_t offset, int64_t bytes, void *to);

@@ -2,7 +2,9 @@
 #ifndef TF_NPY_H
 #define TF_NPY_H
 
-#include <tufa/base.h>
+#include <stdio.h>
+
+#include "io/input.h"
 
 #define TF_NPY_MAGIC "\x93NUMPY"
 
@@ -16,5 +18,36 @@ static inline const char *tf_npy_type_code(tufa_type type)
     };
     return codes[type];
 }
+
+enum {
+    TF_NPY_MAX_RANK = 4,
+    TF_NPY_MAX_HEADER_BYTES = 8192,
+};
+
+typedef struct {
+    char dictionary[TF_NPY_MAX_HEADER_BYTES + 1];
+    const char *descr; /* where the dtype stands in it */
+    bool fortran_order;
+    bool latin1; /* rather than UTF-8 */
+    int rank;
+    int64_t shape[TF_NPY_MAX_RANK]; /* its first extents */
+    int64_t values_offset;
+} tf_npy_header;
+
+typedef struct {
+    char letter;    /* b, i, u or f; S or U for text; V for plain bytes */
+    tufa_type type; /* of the first four */
+    int64_t bytes;
+    bool big_endian;
+} tf_npy_dtype;
+
+tufa_status tf_npy_read_header(const tf_input *input, tf_npy_header *header);
+tufa_status tf_npy_check_extent(const tf_input *input, long long extent, int least);
+
+/* Reads a quoted dtype such as '<f4', and returns its end, or NULL if it is none of the above. */
+const char *tf_npy_parse_dtype(const char *text, tf_npy_dtype *dtype);
+
+/* For an array in C order. `descr` is Python's text for the dtype, and `shape` such as "2,3,". */
+void tf_npy_write_header(const char *descr, const char *shape, FILE *stream);
 
 #endif

@@ -1,15 +1,10 @@
-/* Reading .npy files: a magic word, a version, a length, a Python dictionary, and then the values. */
-#include <stdlib.h>
+/* Reading a volume from a .npy file. */
 #include <string.h>
 
-#include <tufa/grid.h>
-
-#include "io/input.h"
 #include "io/npy.h"
 
 enum {
-    MAX_RANK = 4,
-    MAX_HEADER_BYTES = 8192,
+    MAX_RANK = TF_NPY_MAX_RANK,
 };
 
 typedef struct {
@@ -20,74 +15,22 @@ typedef struct {
     int64_t values_offset;
 } npy_header;
 
-/* The text of a key's value, or "" if the dictionary lacks it. */
-static const char *find_value(const char *dictionary, const char *key)
-{
-    const char *found = strstr(dictionary, key);
-    const char *colon = found ? strchr(found, ':') : NULL;
-    return colon ? colon + 1 + strspn(colon + 1, " ") : "";
-}
-
-static tufa_status parse_type(const tf_input *input, const char *text, npy_header *header)
-{
-    if (strlen(text) >= sizeof "'<f4'" - 1 && strchr("'\"", text[0]) && strchr("<>|=", text[1]) &&
-        text[4] == text[0]) {
-        const char code[] = {text[2], text[3], '\0'};
-        header->big_endian = text[1] == '>' || (text[1] == '=' && TF_HOST_IS_BIG_ENDIAN);
-        header->boolean = strcmp(code, "b1") == 0;
-        const char *held_as = header->boolean ? "u1" : code;
-        for (header->type = 0; header->type < TUFA_TYPE_COUNT; header->type++)
-            if (strcmp(held_as, tf_npy_type_code(header->type)) == 0)
-                return TUFA_OK;
-    }
-    return TF_REFUSE(input, "its dtype is not bool, an integer or a float of up to 64 bits");
-}
-
-static tufa_status parse_shape(const tf_input *input, const char *text, npy_header *header)
-{
-    if (*text++ != '(')
-        return TF_REFUSE(input, "its .npy header has no shape");
-    while (*text != ')') {
-        char *end;
-        const long long extent = strtoll(text, &end, 10);
-        if (end == text)
-            return TF_REFUSE(input, "the shape in its .npy header is corrupt");
-        if (extent < 1 || extent > TUFA_MAX_COORDINATE)
-            return TF_REFUSE(input, "it has an extent of %lld; the limits are 1 and %d", extent,
-                             TUFA_MAX_COORDINATE);
-        if (header->rank++ == MAX_RANK)
-            break;
-        memmove(header->extents + 1, header->extents, (MAX_RANK - 1) * sizeof *header->extents);
-        header->extents[0] = (int32_t)extent;
-        text = end + strspn(end, "L, ");
-    }
-    if (header->rank < 1 || header->rank > MAX_RANK)
-        return TF_REFUSE(input, "the array is not indexed [x], [y, x], [z, y, x] or [f, z, y, x]");
-    return TUFA_OK;
-}
-
 static tufa_status read_header(const tf_input *input, npy_header *header)
 {
-    uint8_t start[12];
-    TF_TRY(tf_input_read(input, 0, sizeof start, start));
-    const int version = start[6], length_bytes = version == 1 ? 2 : 4;
-    if (version < 1 || version > 3)
-        return TF_REFUSE(input, "version %d of the .npy format is not known", version);
-    int64_t length = 0;
-    for (int byte = 0; byte < length_bytes; byte++)
-        length |= (int64_t)start[8 + byte] << 8 * byte;
-    if (length > MAX_HEADER_BYTES)
-        return TF_REFUSE(input, "its .npy header is longer than %d bytes", MAX_HEADER_BYTES);
-
-    char dictionary[MAX_HEADER_BYTES + 1] = {0};
-    TF_TRY(tf_input_read(input, 8 + length_bytes, length, dictionary));
-    *header = (npy_header){.extents = {1, 1, 1, 1}, .values_offset = 8 + length_bytes + length};
-    const char *order = find_value(dictionary, "fortran_order");
-    header->fortran_order = strncmp(order, "True", 4) == 0;
-    if (!header->fortran_order && strncmp(order, "False", 5) != 0)
-        return TF_REFUSE(input, "its .npy header is corrupt");
-    TF_TRY(parse_type(input, find_value(dictionary, "descr"), header));
-    return parse_shape(input, find_value(dictionary, "shape"), header);
+    tf_npy_header stored;
+    tf_npy_dtype dtype;
+    TF_TRY(tf_npy_read_header(input, &stored));
+    if (!tf_npy_parse_dtype(stored.descr, &dtype) || !strchr("biuf", dtype.letter))
+        return TF_REFUSE(input, "its dtype is not bool, an integer or a float of up to 64 bits");
+    if (stored.rank < 1 || stored.rank > MAX_RANK)
+        return TF_REFUSE(input, "the array is not indexed [x], [y, x], [z, y, x] or [f, z, y, x]");
+    *header = (npy_header){dtype.type,  dtype.letter == 'b', dtype.big_endian,    stored.fortran_order,
+                           stored.rank, {1, 1, 1, 1},        stored.values_offset};
+    for (int index = 0; index < stored.rank; index++) {
+        TF_TRY(tf_npy_check_extent(input, stored.shape[index], 1));
+        header->extents[stored.rank - 1 - index] = (int32_t)stored.shape[index];
+    }
+    return TUFA_OK;
 }
 
 /* An array with components has all four indices, so there its extents tell the dimensions. */

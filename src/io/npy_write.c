@@ -10,7 +10,6 @@
 #include "io/volume.h"
 
 enum {
-    HEADER_BYTES = 128, /* NumPy aligns the values to 64 */
     SLAB_BYTES = 32 << 20,
 };
 
@@ -30,19 +29,14 @@ static void write_header(const tufa_field *field, FILE *stream)
 {
     const tufa_topology *topology = topology_of(field);
     const int components = tufa_field_components(field);
-    char shape[64];
+    char shape[64], descr[8];
     int length = 0;
     for (int index = components > 1 ? 3 : topology->dims - 1; index >= 0; index--)
         length += snprintf(shape + length, sizeof shape - length, "%" PRId64 ",",
                            index == 3 ? components : tufa_box_extent(&topology->box, index));
-
-    const uint8_t version_and_length[] = {1, 0, HEADER_BYTES - 10, 0};
-    fputs(TF_NPY_MAGIC, stream);
-    fwrite(version_and_length, 1, sizeof version_and_length, stream);
-    const int written =
-        fprintf(stream, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%s), }",
-                TF_HOST_IS_BIG_ENDIAN ? '>' : '<', tf_npy_type_code(tufa_field_type(field)), shape);
-    fprintf(stream, "%*s\n", HEADER_BYTES - 10 - written - 1, "");
+    snprintf(descr, sizeof descr, "'%c%s'", TF_HOST_IS_BIG_ENDIAN ? '>' : '<',
+             tf_npy_type_code(tufa_field_type(field)));
+    tf_npy_write_header(descr, shape, stream);
 }
 
 static tufa_status write_component(const npy_writer *writer, int component, FILE *stream)

@@ -24,6 +24,13 @@ void write_file(const char *path, const void *bytes, size_t count)
     cr_assert(stream && fwrite(bytes, 1, count, stream) == count && fclose(stream) == 0, "writing %s", path);
 }
 
+test_path write_text(const char *name, const char *text)
+{
+    const test_path path = scratch_path(name);
+    write_file(path.text, text, strlen(text));
+    return path;
+}
+
 char *read_file(const char *path, size_t *count)
 {
     FILE *stream = fopen(path, "rb");
@@ -39,13 +46,11 @@ char *read_file(const char *path, size_t *count)
 
 void write_npy(const char *path, const char *dictionary, const void *values, size_t bytes)
 {
-    enum {
-        HEADER_BYTES = 128
-    };
-    char *file = test_allocate(HEADER_BYTES + (int64_t)bytes + 1, 1);
-    sprintf(file, "\x93NUMPY\1%c%c%c%-*s\n", 0, HEADER_BYTES - 10, 0, HEADER_BYTES - 11, dictionary);
-    memcpy(file + HEADER_BYTES, values, bytes);
-    write_file(path, file, HEADER_BYTES + bytes);
+    const int header_bytes = ((int)strlen(dictionary) + 10) / 128 * 128 + 128;
+    char *file = test_allocate(header_bytes + (int64_t)bytes + 1, 1);
+    sprintf(file, "\x93NUMPY\1%c%c%c%-*s\n", 0, header_bytes - 10, 0, header_bytes - 11, dictionary);
+    memcpy(file + header_bytes, values, bytes);
+    write_file(path, file, header_bytes + bytes);
     free(file);
 }
 

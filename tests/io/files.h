@@ -20,6 +20,9 @@ test_path data_path(const char *relative);
 
 void write_file(const char *path, const void *bytes, size_t count);
 
+/* Writes a file of the scratch folder, and returns its path. */
+test_path write_text(const char *name, const char *text);
+
 /* The contents with a null after them, for free(). `count` may be NULL. */
 char *read_file(const char *path, size_t *count);
 
