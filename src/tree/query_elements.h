@@ -1,6 +1,7 @@
 /* Queries: an element for each point walks the tree. Elements take the points along a curve, so
  * that those which run together visit the same nodes. */
 #include <math.h>
+#include <string.h>
 
 #include <tufa/topology.h>
 #include <tufa/tree_query.h>
@@ -81,12 +82,13 @@ TF_INLINE double square_to_body(const query_point *point, const tf_body *body)
 
 TF_INLINE double square_to_box(const query_point *point, const tufa_tree_node *node)
 {
-    tf_body nearest;
+    double square = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double raised = TF_MAX(point->at[axis], node->lo[axis]);
-        nearest.at[axis] = TF_MIN(raised, node->hi[axis]);
+        const double below = node->lo[axis] - point->at[axis], above = point->at[axis] - node->hi[axis];
+        const double beyond = TF_MAX(below, above), gap = (beyond + fabs(beyond)) / 2;
+        square += gap * gap;
     }
-    return square_to_body(point, &nearest);
+    return square;
 }
 
 /* A bit for each of a leaf's bodies within reach. Testing them all first spares a branch for each. */
@@ -180,50 +182,67 @@ TF_INLINE void shortlist_leaf(const query_args *args, const query_point *point, 
     }
 }
 
-/* The nearest of a node's children whose bits are set, or -1. Clears its bit, and those of all out of reach.
- */
-TF_INLINE int take_nearest_child(const query_args *args, const query_point *point, int32_t first_child,
-                                 const shortlist *list, uint8_t *waiting)
+/* Squares are ordered as their bits are, and integers are compared without branches. */
+TF_INLINE int64_t bits_of_square(double square)
 {
-    int nearest = -1;
-    double least = INFINITY;
-    uint32_t left = 0;
-    for (uint32_t bits = *waiting; bits; bits &= bits - 1) {
-        const int child = tf_lowest_bit(bits);
-        const tufa_tree_node *node = &args->nodes[first_child + child];
-        const double square = square_to_box(point, node);
-        left |= (uint32_t)((square < list->reach) | ((square == list->reach) & (node->start < list->last)))
-                << child;
-        nearest = (nearest < 0) | (square < least) ? child : nearest;
-        least = TF_MIN(square, least);
-    }
-    if (!left)
-        return -1;
-    *waiting = (uint8_t)(left & ~(1U << nearest));
-    return nearest;
+    int64_t bits;
+    memcpy(&bits, &square, sizeof bits);
+    return bits;
 }
 
-/* Goes depth first and to the nearest child first, so that the first leaf gives a good bound. Each node is
- * entered once at most, and each level keeps a bit for the children that are still to come. */
+/* For each level of a walk: the children yet to be entered, and the bits of a square that none is within. */
+typedef struct {
+    uint8_t children[TUFA_MAX_TREE_LEVELS];
+    int64_t least[TUFA_MAX_TREE_LEVELS];
+} agenda;
+
+/* Takes the nearest child off a level's agenda, or returns -1. Those out of reach leave it too, and so do
+ * those that could only lose a tie, so that a crowd at one point is not searched through. */
+TF_INLINE int take_nearest_child(const query_point *point, const tufa_tree_node *children,
+                                 const shortlist *list, agenda *ahead, int level)
+{
+    const int64_t reach = bits_of_square(list->reach), number_bits = 7;
+    int64_t least = INT64_MAX, second = INT64_MAX; /* with the child's number in the last bits */
+    uint32_t left = 0;
+    for (uint32_t bits = ahead->children[level]; bits; bits &= bits - 1) {
+        const int child = tf_lowest_bit(bits);
+        const int64_t square = bits_of_square(square_to_box(point, &children[child]));
+        const int64_t key = (square & ~number_bits) | child, loser = TF_MAX(key, least);
+        left |= (uint32_t)(square < reach + (children[child].start < list->last)) << child;
+        second = TF_MIN(loser, second);
+        least = TF_MIN(key, least);
+    }
+    const int nearest = (int)(least & number_bits);
+    ahead->children[level] = (uint8_t)(left & ~(1U << nearest));
+    ahead->least[level] = second & ~number_bits;
+    return left ? nearest : -1;
+}
+
+/* Goes depth first and to the nearest child first, so that the first leaf gives a good bound. */
 TF_INLINE void find_nearest(const query_args *args, const query_point *point, shortlist *list)
 {
-    uint8_t waiting[TUFA_MAX_TREE_LEVELS + 1];
-    int32_t first_children[TUFA_MAX_TREE_LEVELS + 1];
-    waiting[0] = 1;
-    first_children[0] = 0;
-    for (int level = 0; level >= 0;) {
-        const int child = take_nearest_child(args, point, first_children[level], list, &waiting[level]);
-        if (child < 0) {
-            level--;
-            continue;
-        }
-        const tufa_tree_node *node = &args->nodes[first_children[level] + child];
+    agenda ahead;
+    int32_t parent = TF_NO_NODE;
+    int level = -1;
+    for (int32_t entered = args->root; entered != TF_NO_NODE;) {
+        const tufa_tree_node *node = &args->nodes[entered];
         if (node->child_count) {
+            parent = entered;
             level++;
-            waiting[level] = (uint8_t)((1U << node->child_count) - 1);
-            first_children[level] = node->first_child;
+            ahead.children[level] = (uint8_t)((1U << node->child_count) - 1);
+            ahead.least[level] = 0;
         } else {
             shortlist_leaf(args, point, node, list);
+        }
+        for (entered = TF_NO_NODE; level >= 0; level--, parent = args->links[parent].parent) {
+            if (!ahead.children[level] || ahead.least[level] > bits_of_square(list->reach))
+                continue;
+            const int32_t first = args->links[parent].first_child;
+            const int child = take_nearest_child(point, &args->nodes[first], list, &ahead, level);
+            if (child >= 0) {
+                entered = first + child;
+                break;
+            }
         }
     }
 }
