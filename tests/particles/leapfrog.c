@@ -149,8 +149,6 @@ BACKEND_TEST(leapfrog, steps_give_the_same_bits_however_they_are_taken)
         assert_same(whole, parts, 0);
 
         tufa_particles *start = create_busy(context, type);
-        const int64_t allocations =
-            tufa_memory_query(context, tufa_context_space(context)).system_allocations;
         options.time_step = -0.05;
         run(whole, options, 50);
         assert_same(whole, start, type == TUFA_F32 ? 1e-4 : 1e-12);
