@@ -12,8 +12,8 @@ TUFA_BEGIN_DECLS
 /* How the far field is approximated. Zero in any member selects its default. */
 typedef struct {
     /* The relative error that 99 % of the accelerations stay within, or that the root mean squares of the
-     * dipoles' forces and torques do. By default 1e-3. It is measured on a sample of the particles, and the
-     * sums are taken again more finely until it holds. */
+     * dipoles' forces and torques do. By default 1e-3. Trials on a sample of the particles find how finely
+     * to sum. */
     double accuracy;
     /* In place of an accuracy, up to 1: two nodes interact as wholes when their radii together are less than
      * this times their distance. */
@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     double energy;
     double error; /* as `accuracy` defines it, measured on the sample; 0 for direct sums */
-    int attempts; /* how often the sums were taken */
+    int trials;
 } tufa_long_range_report;
 
 /* Sets TUFA_ACCELERATION and TUFA_POTENTIAL; the energy is half the sum of mass x potential. `options` and

@@ -1,0 +1,4 @@
+#define TF_LAW gravity_float
+#define TF_DIPOLES 0
+#define TF_WIDE 0
+#include "long_range/law.h"

@@ -1,0 +1,48 @@
+/* The state of one long-range call. groups.c readies it, results.c judges and stores what a walk found, and
+ * long_range.c decides what to try. */
+#ifndef TF_SUMS_H
+#define TF_SUMS_H
+
+#include "long_range/walk.h"
+
+enum {
+    TF_MOST_SAMPLES = 1024,
+};
+
+/* When a node is far enough. */
+typedef struct {
+    double angle;     /* 0: never */
+    double tolerance; /* of a node's error over the acceleration; 0: the angle alone decides */
+} tf_criterion;
+
+typedef struct {
+    const tufa_tree *tree;
+    bool of_dipoles;
+    double strength; /* the total mass, or the largest component of a dipole */
+    double constant;
+
+    tf_walk_args walk;
+    const tf_law *law; /* that the moments belong to */
+
+    /* The groups are the sample's single particles, then a copy of the group that each lies in, then all. A
+     * trial walks the first two kinds. A small set has no copies, and a trial walks all its groups. */
+    int samples, copies;
+    int64_t group_count;
+} tf_sums;
+
+/* Takes `tree`, `of_dipoles`, `samples` and the softening as they are set, and readies the rest. */
+tufa_status tf_sums_prepare(tf_sums *sums);
+void tf_sums_release(const tf_sums *sums);
+
+tufa_status tf_sums_find_moments(tf_sums *sums, const tf_law *law);
+
+/* Walks the groups of a trial, or those that the last trial left. */
+tufa_status tf_sums_walk(tf_sums *sums, const tf_law *law, tf_criterion criterion, bool is_trial);
+
+/* The error of a trial, and the energy once all groups have walked. Each is NaN unless all is finite. */
+tufa_status tf_sums_find_error(const tf_sums *sums, double *error);
+tufa_status tf_sums_find_energy(const tf_sums *sums, double *energy);
+
+tufa_status tf_sums_store(const tf_sums *sums, bool accumulate);
+
+#endif
