@@ -18,10 +18,6 @@ outside_heat = static_library('outside-heat', '../stencils/heat.c',
 bench_dependencies = [openmp, declare_dependency(link_with: [dense_cpu, outside_heat])]
 
 if have_cuda
-  contracting_nvcc = [nvcc[0]]
-  foreach i : range(1, nvcc.length())
-    contracting_nvcc += nvcc[i] == '--fmad=false' ? '--fmad=true' : nvcc[i]
-  endforeach
   bench_sources += custom_target('dense-cuda',
     input: '../cuda/baseline/dense.cu',
     output: 'dense_cuda.o',

@@ -21,14 +21,16 @@ if not have_cuda
 endif
 
 oldest_gpu = '75'
-nvcc = [nvcc_program, '-std=c++17', '-O3', '--fmad=false', '-Xcompiler', '-fPIC,-Wall,-Wextra',
+contracting_nvcc = [nvcc_program, '-std=c++17', '-O3', '-Xcompiler', '-fPIC,-Wall,-Wextra',
         '-gencode', 'arch=compute_@0@,code=compute_@0@'.format(oldest_gpu)]
 foreach architecture : get_option('gpu_architectures')
-  nvcc += ['-gencode', 'arch=compute_@0@,code=sm_@0@'.format(architecture)]
+  contracting_nvcc += ['-gencode', 'arch=compute_@0@,code=sm_@0@'.format(architecture)]
 endforeach
 if get_option('werror')
-  nvcc += ['-Werror', 'all-warnings', '-Xcompiler', '-Werror']
+  contracting_nvcc += ['-Werror', 'all-warnings', '-Xcompiler', '-Werror']
 endif
+# Most code rounds as it does on the CPU.
+nvcc = contracting_nvcc + '--fmad=false'
 
 cuda_runtime = declare_dependency(
   compile_args: toolkit_headers,
@@ -36,12 +38,13 @@ cuda_runtime = declare_dependency(
 
 root = meson.project_source_root()
 element_headers += {'engine': files('engine_elements.h'), 'visitor': files('visitor_elements.h')}
-foreach name, source : element_headers + {'primitives': files('primitives.cu')}
+foreach name, source : element_headers + laws + {'primitives': files('primitives.cu')}
+  compiler = name in laws ? contracting_nvcc + ['--ftz=true', '-I', meson.current_source_dir()] : nvcc
   library_sources += custom_target(name + '-cuda',
     input: source,
     output: name + '_cuda.o',
     depfile: name + '_cuda.d',
-    command: [nvcc, '-I', root / 'include', '-I', root / 'src', '-MD', '-MF', '@DEPFILE@',
+    command: [compiler, '-I', root / 'include', '-I', root / 'src', '-MD', '-MF', '@DEPFILE@',
               '-x', 'cu', '-c', '@INPUT@', '-o', '@OUTPUT@'])
 endforeach
 

@@ -1,9 +1,10 @@
 /* Cartesian expansions of g(s) = 1 / sqrt(s^2 + softening^2). For a source at s + y and a target at x,
  *
- *   g(s + y - x) = sum over m and n of  y^m / m!  (-x)^n / n!  D[m + n],   D[k] the k-th derivative of g at s,
+ *   g(s + y - x) = sum over m and n of  y^m / m!  (-x)^n / n!  D[m + n],   D[k] the k-th derivative of g at
+ * s,
  *
  * up to |m| + |n| = TF_ORDER. Traces are kept, so softening is exact. A term stands at tufa_moment_index of
- * its powers; every loop unrolls, and the index arithmetic then vanishes. */
+ * its powers; every loop has fixed bounds, so that it unrolls and the index arithmetic vanishes. */
 #ifndef TF_EXPANSION_H
 #define TF_EXPANSION_H
 
@@ -67,7 +68,8 @@ TF_INLINE bool has_moment(int k)
 TF_INLINE void find_monomials(const lanes x[3], int degree, lanes monomials[])
 {
     monomials[0] = every_lane(1);
-    FOR_TERMS (k, 1, degree) {
+    FOR_TERMS(k, 1, degree)
+    {
         const int axis = axis_to_lower(k);
         monomials[k] = monomials[lowered(k, axis)] * (x[axis] * ((real)1 / (real)power_of(k, axis)));
     }
@@ -81,7 +83,9 @@ TF_INLINE void find_derivatives(const lanes u[3], lanes derivatives[TERMS])
     UNROLLED
     for (int round = 0; round <= TF_ORDER; round++) {
         UNROLLED
-        for (int k = TERMS_UP_TO(round) - 1; k > 0; k--) {
+        for (int k = TERMS - 1; k > 0; k--) {
+            if (degree_of(k) > round)
+                continue;
             const int axis = axis_to_lower(k), below = lowered(k, axis), power = power_of(below, axis);
             derivatives[k] = u[axis] * derivatives[below];
             if (power)
@@ -105,8 +109,8 @@ TF_INLINE void rescale(const lanes moments[], int degree, lanes radius, lanes sc
     UNROLLED
     for (int n = LOWEST + 1; n <= degree; n++)
         powers[n] = powers[n - 1] * radius;
-    FOR_TERMS (k, LOWEST, degree)
-        scaled[k] = has_moment(k) ? moments[k] * powers[degree_of(k)] : every_lane(0);
+    FOR_TERMS(k, LOWEST, degree)
+    scaled[k] = has_moment(k) ? moments[k] * powers[degree_of(k)] : every_lane(0);
 }
 
 /* Adds a part's moments, of which only those up to `degree` are not 0, to those about the origin. */
@@ -115,28 +119,33 @@ TF_INLINE void add_shifted(const multipole *part, int degree, lanes moments[MOME
     lanes scaled[MOMENTS], monomials[MOMENTS];
     rescale(part->moments, degree, part->radius, scaled);
     find_monomials(part->offset, MOMENT_ORDER - LOWEST, monomials);
-    FOR_TERMS (m, LOWEST, degree) {
-        FOR_TERMS (k, 0, MOMENT_ORDER - degree_of(m)) {
-            if (has_moment(m) && has_moment(product_of(m, k)))
+    FOR_TERMS(m, LOWEST, degree)
+    {
+        FOR_TERMS(k, 0, MOMENT_ORDER)
+        {
+            if (degree_of(m) + degree_of(k) <= MOMENT_ORDER && has_moment(m) && has_moment(product_of(m, k)))
                 moments[product_of(m, k)] += scaled[m] * monomials[k];
         }
     }
 }
 
 /* Adds the derivatives of the sources' potential, up to a degree, at the point that they lie `s` from. */
-TF_INLINE void add_local(const multipole *sources, const lanes s[3], real softening2, int degree, lanes local[])
+TF_INLINE void add_local(const multipole *sources, const lanes s[3], real softening2, int degree,
+                         lanes local[])
 {
     const lanes g = inverse_roots(softening2 + s[0] * s[0] + s[1] * s[1] + s[2] * s[2]);
     const lanes u[3] = {s[0] * g, s[1] * g, s[2] * g};
     lanes derivatives[TERMS], scaled[MOMENTS], factor = TF_DIPOLES ? g * g : g;
     find_derivatives(u, derivatives);
     rescale(sources->moments, MOMENT_ORDER, sources->radius * g, scaled);
-    FOR_TERMS (n, 0, TF_ORDER - LOWEST) {
+    FOR_TERMS(n, 0, TF_ORDER - LOWEST)
+    {
         if (degree_of(n) > degree)
             continue;
         lanes sum = every_lane(-(real)0);
-        FOR_TERMS (m, LOWEST, TF_ORDER - degree_of(n)) {
-            if (m < MOMENTS && has_moment(m))
+        FOR_TERMS(m, LOWEST, MOMENT_ORDER)
+        {
+            if (degree_of(m) + degree_of(n) <= TF_ORDER && has_moment(m))
                 sum += scaled[m] * derivatives[product_of(m, n)];
         }
         if (n && n == TERMS_UP_TO(degree_of(n) - 1))
@@ -151,10 +160,14 @@ TF_INLINE void evaluate_local(const real local[TERMS], const lanes x[3], lanes d
     const lanes back[3] = {-x[0], -x[1], -x[2]};
     lanes monomials[TERMS];
     find_monomials(back, TF_ORDER - LOWEST, monomials);
-    FOR_TERMS (k, 0, NEEDED) {
+    FOR_TERMS(k, 0, NEEDED)
+    {
         derivatives[k] = every_lane(local[k]);
-        FOR_TERMS (n, 1, TF_ORDER - LOWEST - degree_of(k))
-            derivatives[k] += monomials[n] * local[product_of(k, n)];
+        FOR_TERMS(n, 1, TF_ORDER - LOWEST)
+        {
+            if (degree_of(k) + degree_of(n) <= TF_ORDER - LOWEST)
+                derivatives[k] += monomials[n] * local[product_of(k, n)];
+        }
     }
 }
 
