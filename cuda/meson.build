@@ -39,7 +39,7 @@ cuda_runtime = declare_dependency(
 root = meson.project_source_root()
 element_headers += {'engine': files('engine_elements.h'), 'visitor': files('visitor_elements.h')}
 foreach name, source : element_headers + laws + {'primitives': files('primitives.cu')}
-  compiler = name in laws ? contracting_nvcc + ['--ftz=true', '-I', meson.current_source_dir()] : nvcc
+  compiler = name in laws ? contracting_nvcc + ['-I', meson.current_source_dir()] : nvcc
   library_sources += custom_target(name + '-cuda',
     input: source,
     output: name + '_cuda.o',

@@ -226,11 +226,14 @@ TF_INLINE void add_far_nodes(const tf_walk_args &args, Walker &w, const frame &f
 
 TF_INLINE void start_walk(const tf_walk_args &args, Walker &w, const frame &f)
 {
-    for (int i = lane_number(); i < TF_GROUP_SIZE; i += warp) {
+#pragma unroll
+    for (int first = 0; first < TF_GROUP_SIZE; first += warp) {
+        const int i = first + lane_number();
         w.own[i] = i < f.group.count ? load_point(&args, &f, f.group.start + i) : inert_point();
         for (int r = 0; r < RESULTS; r++)
             w.sums[r][i] = 0;
     }
+#pragma unroll 1
     for (int k = lane_number(); k < TERMS; k += warp)
         w.local[k] = 0;
     if (lane_number() == 0)
@@ -311,7 +314,7 @@ TF_INLINE void end_walk(const tf_walk_args &args, const Walker &w, const frame &
 }
 
 #ifndef RESIDENT
-#define RESIDENT 16
+#define RESIDENT 12
 #endif
 __global__ void __launch_bounds__(warp, TF_WIDE ? 8 : RESIDENT) walk_kernel(const __grid_constant__ tf_walk_args args)
 {

@@ -32,7 +32,13 @@ TF_INLINE lanes every_lane(real value)
 
 TF_INLINE real inverse_root(real square)
 {
+#if TF_WIDE
     return rsqrt(square);
+#else
+    /* The library's function spends three more instructions on subnormal numbers. */
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(square));
+    return square;
+#endif
 }
 
 #else
