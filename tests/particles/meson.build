@@ -1,1 +1,1 @@
-test_sources += files('leapfrog.c', 'sets.c', 'swarm.c', 'totals.c')
+test_sources += files('conservation.c', 'leapfrog.c', 'sets.c', 'swarm.c', 'totals.c')
