@@ -17,6 +17,7 @@ enum {
 /* Each takes the arguments from its own name on, and returns an exit status. */
 int command_bench(int argc, char **argv);
 int command_info(int argc, char **argv);
+int command_particles(int argc, char **argv);
 int command_permeability(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_slice(int argc, char **argv);

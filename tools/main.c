@@ -12,6 +12,7 @@ static const struct {
     {"run", "step a model on a volume or a generated geometry", command_run},
     {"tortuosity", "solve steady diffusion through a phase of one volume or many", command_tortuosity},
     {"permeability", "solve creeping flow through a phase of one volume or many", command_permeability},
+    {"particles", "compute gravity, dipole or Lennard-Jones forces, and step particles", command_particles},
     {"info", "describe a volume: its shape, labels and connectivity", command_info},
     {"slice", "draw one layer of a volume or a saved field", command_slice},
     {"bench", "check and time the sweeps and solvers", command_bench},
@@ -19,7 +20,8 @@ static const struct {
 
 static void print_help(FILE *stream)
 {
-    fputs("Usage: tufa COMMAND [OPTION...]\n\nStencil solvers on sparse block grids.\n\n", stream);
+    fputs("Usage: tufa COMMAND [OPTION...]\n\nStencil solvers on sparse block grids, and particles.\n\n",
+          stream);
     for (int i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-14s%s\n", commands[i].name, commands[i].summary);
     fputs("\n'tufa COMMAND --help' lists a command's options; 'tufa --version' prints the version.\n",

@@ -1,6 +1,5 @@
 #include "models.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -111,7 +110,7 @@ static json_t *model_to_json(const model *model)
 {
     const model_params defaults = set_parameters(model, &(text_list){0});
     return json_pack("{s:s, s:s, s:o}", "name", model->name, "summary", model->summary, "parameters",
-                     parameters_to_json(model, &defaults));
+                     settings_to_json(model->parameters, &defaults));
 }
 
 void list_models(bool json)
@@ -129,41 +128,9 @@ void list_models(bool json)
     print_json(json_pack("{s:o}", "models", list));
 }
 
-static void apply_setting(const model *model, const char *setting, model_params *params)
-{
-    for (const model_parameter *parameter = model->parameters; parameter->name; parameter++) {
-        const char *text = setting;
-        if (!scan_word(&text, parameter->name) || !scan_word(&text, "="))
-            continue;
-        double value;
-        if (!scan_number(&text, &value) || *text || isinf(value))
-            fail(EXIT_BAD_INPUT, "--set %s: the value is not a finite number", setting);
-        memcpy((char *)params + parameter->offset, &value, sizeof value);
-        return;
-    }
-    char names[256] = "";
-    for (const model_parameter *parameter = model->parameters; parameter->name; parameter++)
-        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", parameter->name);
-    fail(EXIT_BAD_INPUT, "--set takes NAME=VALUE, not '%s'; %s has:%s", setting, model->name, names);
-}
-
 model_params set_parameters(const model *model, const text_list *settings)
 {
     model_params params = {0};
-    for (const model_parameter *parameter = model->parameters; parameter->name; parameter++)
-        memcpy((char *)&params + parameter->offset, &parameter->initial, sizeof parameter->initial);
-    for (int i = 0; i < settings->count; i++)
-        apply_setting(model, settings->items[i], &params);
+    apply_settings(model->name, model->parameters, settings, &params);
     return params;
-}
-
-json_t *parameters_to_json(const model *model, const model_params *params)
-{
-    json_t *object = json_object();
-    for (const model_parameter *parameter = model->parameters; parameter->name; parameter++) {
-        double value;
-        memcpy(&value, (const char *)params + parameter->offset, sizeof value);
-        json_object_set_new(object, parameter->name, json_real(value));
-    }
-    return object;
 }

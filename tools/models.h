@@ -2,9 +2,7 @@
 #ifndef TOOLS_MODELS_H
 #define TOOLS_MODELS_H
 
-#include <jansson.h>
-
-#include "options.h"
+#include "settings.h"
 
 enum {
     MAX_MODEL_COMPONENTS = 4,
@@ -16,13 +14,6 @@ typedef union {
     tufa_heat_params heat;
     tufa_gray_scott_params gray_scott;
 } model_params;
-
-typedef struct {
-    const char *name; /* NULL ends the list */
-    size_t offset;    /* of a double in model_params */
-    double initial;
-    const char *help;
-} model_parameter;
 
 typedef struct {
     const char *name, *summary;
@@ -50,7 +41,5 @@ void list_models(bool json);
 
 /* The model's defaults, changed by each NAME=VALUE. */
 model_params set_parameters(const model *model, const text_list *settings);
-
-json_t *parameters_to_json(const model *model, const model_params *params);
 
 #endif

@@ -89,7 +89,7 @@ static json_t *outcome_to_json(const simulation *run, const job *job, json_t *pi
                                         "sum", number_to_json(summary->sum)));
     }
     json_t *object = facts_to_json(&run->facts);
-    json_object_set_new(object, "parameters", parameters_to_json(job->model, &job->params));
+    json_object_set_new(object, "parameters", settings_to_json(job->model->parameters, &job->params));
     json_object_set_new(object, "method", json_string(tufa_method_name(tufa_sweep_method(run->sweep))));
     json_object_set_new(object, "fields", fields);
     json_object_set(object, "pictures", pictures);

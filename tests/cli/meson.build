@@ -4,6 +4,7 @@ test_sources += files(
   'describe.c',
   'flow.c',
   'flow_volume.c',
+  'particles.c',
   'permeability.c',
   'run.c',
   'shell.c',
