@@ -37,6 +37,11 @@ Test(io_tables, extended_xyz_keeps_its_box_keys_and_properties)
                     "1\nProperties=species:S:1:pos:R:3:column5:R:1 pbc=\"F F F\" comment=\"it's "
                     "\\\"water\"\nO 1 2 3 -0.8\n");
     tufa_table_destroy(table);
+
+    table = read_table(context, write_text("in", "x,y,z,m*\n1,2,3,4\n").text);
+    assert_saved_as(context, table, "out.xyz",
+                    "1\nProperties=species:S:1:pos:R:3:column4_m_:I:1 pbc=\"F F F\"\nX 1 2 3 4\n");
+    tufa_table_destroy(table);
     tufa_context_destroy(context);
 }
 

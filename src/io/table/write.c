@@ -32,7 +32,11 @@ void tf_table_plain_name(const tufa_table *table, const tf_table_column *column,
     const bool known = column->attribute != TF_NO_ATTRIBUTE;
     char plain[TF_NAME_BYTES], other_name[TF_NAME_BYTES];
     simplify_name(known ? tf_column_name(column->attribute, column->component) : column->name, plain);
-    bool taken = !*plain;
+    int component;
+    const bool gains_meaning =
+        !known && strcmp(plain, column->name) != 0 && /* as m* would */
+        tf_column_meaning((tf_span){plain, plain + strlen(plain)}, &component) != TF_NO_ATTRIBUTE;
+    bool taken = !*plain || gains_meaning;
     for (const tf_table_column *other = table->columns; other < column && !taken && !known; other++) {
         simplify_name(other->name, other_name);
         taken = strcmp(plain, other_name) == 0;
