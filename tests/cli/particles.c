@@ -15,7 +15,8 @@ static void assert_energy(tufa_backend backend, const char *arguments, const cha
         write_text("in.csv", text);
     json_t *report =
         tufa_reports("particles %s --input in.csv --save out.csv %s", arguments, backend_option(backend));
-    assert_member_near(report, "potential_energy", expected, tolerance);
+    const double energy = number_in(report, "potential_energy");
+    cr_assert_leq(fabs(energy - expected), tolerance * fabs(expected), "%s gives %.17g", arguments, energy);
     json_decref(report);
 }
 
@@ -104,7 +105,7 @@ BACKEND_TEST(cli_particles, gravity_copes_with_one_point_and_with_far_ones)
 {
     write_cluster("", 10000, 0.5, 0);
     assert_energy(backend, "gravity --set softening=0.5", NULL, -10000.0 * 9999, 1e-4);
-    tufa_exits(2, "particles ", "particles gravity --input in.csv %s", backend_option(backend));
+    tufa_exits(2, "coincide", "particles gravity --input in.csv %s", backend_option(backend));
     write_cluster("1e12,0,0\n", 6001, 1e6, 1);
     tufa_succeeds("particles gravity --input in.csv --save tree.csv %s", backend_option(backend));
     tufa_succeeds("particles gravity --input in.csv --direct --save direct.csv %s", backend_option(backend));

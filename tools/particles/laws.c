@@ -79,12 +79,12 @@ static tufa_status compute_lj(particle_job *job, bool measure)
 }
 
 static const force_law laws[] = {
-    {"gravity", "Newton's gravity, with open boundaries", gravity_parameters, .cost = 3000,
+    {"gravity", "Newton's gravity, with open boundaries", gravity_parameters, .cost = 6000,
      .compute = compute_gravity},
     {"dipoles", "point magnetic dipoles, with open boundaries", dipole_parameters, .dipolar = true,
-     .cost = 6000, .compute = compute_dipoles},
+     .cost = 20000, .compute = compute_dipoles},
     {"lj", "the Lennard-Jones potential, truncated and not shifted", lj_parameters, .short_range = true,
-     .cost = 300, .compute = compute_lj},
+     .cost = 400, .compute = compute_lj},
 };
 
 const force_law *find_law(const char *name)
