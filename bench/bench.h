@@ -11,7 +11,8 @@
 enum {
     BENCH_REAL_TYPES = TUFA_F64 + 1,
     BENCH_MAX_EXTRAS = 4,
-    BENCH_MAX_FIGURES = 4,
+    BENCH_MAX_FIGURES = 6,
+    BENCH_MAX_LOADS = 4,
 };
 
 /* Returns from the calling function unless the call succeeds. */
@@ -35,21 +36,31 @@ typedef struct {
     bool verified;
 } bench_baseline;
 
-/* What the measurements of one run share. Set the first two members, and zero the rest. */
+/* What the measurements of one run share. Set the first three members, and zero the rest. */
 typedef struct {
     tufa_context *context;
     int64_t steps;            /* in a timed run of a stencil; 0 lets the clock decide */
+    double accuracy;          /* that trees are asked for; 0 leaves their default */
     double copy_rate;         /* the bytes a second, read plus written, of a copy too large for any cache */
     const char *failure;      /* explains the last failure, where the context cannot */
     char copied_failure[512]; /* room for that, if it comes from a context that is gone */
     bench_baseline baselines[BENCH_EQUATION_COUNT][BENCH_REAL_TYPES]; /* the latest of each, for reuse */
 } bench_suite;
 
-/* A geometry, loaded once for all the cases that run on it. */
+/* The geometries of the particle cases. */
+typedef enum {
+    BENCH_PLUMMER,
+    BENCH_CUBE,
+    BENCH_LATTICE,
+    BENCH_CLOUD_COUNT,
+} bench_cloud;
+
+/* A geometry, loaded once for all the cases that run on it. A particle case generates its own. */
 typedef struct {
-    tufa_volume *mask;
+    tufa_volume *mask; /* NULL for particles */
+    bench_cloud cloud;
     bool periodic[3];
-    int64_t active;             /* counted in the mask */
+    int64_t active;             /* the cells counted in the mask, or the particles */
     tufa_grid *grid;            /* in the suite's context */
     const bench_sample *sample; /* that the mask comes from, or NULL */
     bool altered;               /* cropped or stretched, so that the sample's answers do not hold */
@@ -59,8 +70,19 @@ typedef enum {
     BENCH_DEFAULT,  /* what a user gets */
     BENCH_ONE_STEP, /* one step a call */
     BENCH_OUTSIDE,  /* the same callback, built outside the library */
+    BENCH_SORTED,   /* a cell list of particles that are in order already; by default they are shuffled */
+    BENCH_PAIRS,    /* a cell list, and from it the list of pairs */
     BENCH_VARIANT_COUNT,
 } bench_variant;
+
+/* A row of a particle case. */
+typedef struct {
+    bench_cloud cloud;
+    bench_variant variant;
+    int32_t count;           /* that the published figure comes from; 0 ends a list */
+    int32_t quick_cpu_count; /* 0: on either back end, it runs only for the published figures */
+    bool cpu_only;
+} bench_load;
 
 /* One way to run a case. Zero in any member selects its default. */
 typedef struct {
@@ -78,7 +100,7 @@ typedef struct {
 
 typedef struct {
     bench_timing timing;        /* the median run */
-    double rate, baseline_rate; /* active cells a second; NaN where there is no baseline */
+    double rate, baseline_rate; /* active cells or particles a second; NaN where there is no baseline */
     size_t bytes;               /* that the work holds in the context's memory */
     const char *method;         /* the sweep that ran, or NULL */
     const char *axis;           /* of a solve, or NULL */
@@ -96,19 +118,26 @@ typedef struct {
     bench_measure_fn measure;
     const void *data;           /* for `measure` */
     int32_t cpu_edge, gpu_edge; /* of the boxes that published figures come from */
-    int bytes_per_cell;         /* the most that any setting needs for a cell of the box */
+    int bytes_per_cell;         /* the most that any setting needs for a cell of the box, or a particle */
     bool halves;                /* it can store half precision, and does so too unless told otherwise */
     bool wraps;                 /* every geometry is periodic, not only those that are made to be */
     bool lengthy;               /* it runs only when it is named, or for the published figures */
 
     /* Besides the default, the settings worth knowing on the full box. One of all zeros ends the list. */
     bench_setting extras[BENCH_MAX_EXTRAS];
+    bench_load loads[BENCH_MAX_LOADS]; /* only particle cases have any */
 } bench_case;
 
 extern const bench_case bench_cases[];
 extern const int bench_case_count;
 
-/* "default", "one-step" or "outside". */
+/* The cloud of this name, or BENCH_CLOUD_COUNT. */
+bench_cloud bench_find_cloud(const char *name);
+
+/* The variants of a particle case, in which bit n stands for variant n; 0 for any other case. */
+unsigned bench_particle_variants(const bench_case *what);
+
+/* "default", "one-step" and so on. */
 const char *bench_variant_name(bench_variant variant);
 
 /* Whether the setting is what a user gets, in some precision. */

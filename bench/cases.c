@@ -1,6 +1,9 @@
 /* The table of cases. A new one is a row here, and a bench_measure_fn if no existing one fits. */
+#include <string.h>
+
 #include "measures.h"
 #include "solvers.h"
+#include "trial.h"
 
 enum {
     QUICK_CPU_EDGE = 192,
@@ -83,6 +86,51 @@ const bench_case bench_cases[] = {
         .bytes_per_cell = 48,
         .lengthy = true,
     },
+    {
+        .name = "gravity",
+        .geometries = "plummer,cube",
+        .measure = bench_measure_particles,
+        .data = &bench_gravity,
+        .bytes_per_cell = 400,
+        .loads = {{BENCH_PLUMMER, .count = 200000, .cpu_only = true},
+                  {BENCH_PLUMMER, .count = 1000000, .quick_cpu_count = 200000},
+                  {BENCH_PLUMMER, .count = 16000000},
+                  {BENCH_CUBE, .count = 4000000, .quick_cpu_count = 200000}},
+    },
+    {
+        .name = "dipoles",
+        .geometries = "lattice",
+        .measure = bench_measure_particles,
+        .data = &bench_dipoles,
+        .bytes_per_cell = 400,
+        .loads = {{BENCH_LATTICE, .count = 1000000, .quick_cpu_count = 125000}},
+    },
+    {
+        .name = "cell-list",
+        .geometries = "cube",
+        .measure = bench_measure_particles,
+        .data = &bench_cell_list,
+        .bytes_per_cell = 240,
+        .loads = {{BENCH_CUBE, BENCH_DEFAULT, .count = 4000000, .quick_cpu_count = 1000000},
+                  {BENCH_CUBE, BENCH_SORTED, .count = 4000000, .quick_cpu_count = 1000000},
+                  {BENCH_CUBE, BENCH_PAIRS, .count = 1000000, .quick_cpu_count = 250000}},
+    },
+    {
+        .name = "lj",
+        .geometries = "lattice",
+        .measure = bench_measure_particles,
+        .data = &bench_melt,
+        .bytes_per_cell = 640,
+        .loads = {{BENCH_LATTICE, .count = 1000000, .quick_cpu_count = 32000}},
+    },
+    {
+        .name = "reductions",
+        .geometries = "cube",
+        .measure = bench_measure_particles,
+        .data = &bench_reductions,
+        .bytes_per_cell = 96,
+        .loads = {{BENCH_CUBE, .count = 16000000, .quick_cpu_count = 4000000}},
+    },
 };
 
 const int bench_case_count = sizeof bench_cases / sizeof *bench_cases;
@@ -93,12 +141,33 @@ tufa_status bench_measure(bench_suite *suite, const bench_scene *scene, const be
     suite->failure = NULL;
     if (setting.type == TUFA_F16 && !what->halves)
         return bench_refuse(suite, "this case has no half precision");
+    const unsigned stencil_variants = 1U << BENCH_DEFAULT | 1U << BENCH_ONE_STEP | 1U << BENCH_OUTSIDE;
+    if (!((scene->mask ? stencil_variants : bench_particle_variants(what)) >> setting.variant & 1))
+        return bench_refuse(suite, "this case has no such variant");
     return what->measure(suite, scene, what->data, setting, result);
+}
+
+bench_cloud bench_find_cloud(const char *name)
+{
+    static const char *const names[BENCH_CLOUD_COUNT] = {"plummer", "cube", "lattice"};
+    bench_cloud cloud = 0;
+    while (cloud < BENCH_CLOUD_COUNT && strcmp(name, names[cloud]) != 0)
+        cloud++;
+    return cloud;
+}
+
+unsigned bench_particle_variants(const bench_case *what)
+{
+    unsigned variants = 0;
+    for (int i = 0; i < BENCH_MAX_LOADS && what->loads[i].count; i++)
+        variants |= 1U << what->loads[i].variant;
+    return variants;
 }
 
 const char *bench_variant_name(bench_variant variant)
 {
-    static const char *const names[BENCH_VARIANT_COUNT] = {"default", "one-step", "outside"};
+    static const char *const names[BENCH_VARIANT_COUNT] = {"default", "one-step", "outside", "sorted",
+                                                           "pairs"};
     return names[variant];
 }
 

@@ -1,12 +1,7 @@
 /* The dense loops on the CPU, as a careful user would write them: blocked, threaded and vectorised. */
+#include "clones.h"
 #include "dense_loops.h"
 #include "noise.h"
-
-#if defined(__x86_64__) && !defined(__clang__)
-#define FOR_EACH_PROCESSOR __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define FOR_EACH_PROCESSOR
-#endif
 
 /* A thread carries a tile along z, so that two of the three planes that it reads are in its cache. */
 enum {

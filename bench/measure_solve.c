@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdio.h>
 
 #include "measures.h"
 #include "solvers.h"
@@ -75,16 +74,8 @@ tufa_status bench_measure_solve(bench_suite *suite, const bench_scene *scene, co
     solving run = {.solver = data,
                    .question = {.mask = scene->mask, .axis = scene->sample ? scene->sample->axis : 0}};
 
-    /* A context of its own, whose pool holds nothing of other cases. */
-    tufa_memory_trim(suite->context);
-    const tufa_context_options options = {.backend = tufa_context_backend(suite->context)};
-    tufa_status status = tufa_context_create(&options, &run.context);
+    tufa_status status = bench_open_own_context(suite, &run.context);
     if (status == TUFA_OK)
         status = time_and_check(suite, scene, &run, result);
-    if (status != TUFA_OK) {
-        snprintf(suite->copied_failure, sizeof suite->copied_failure, "%s", tufa_context_error(run.context));
-        suite->failure = suite->copied_failure;
-    }
-    tufa_context_destroy(run.context);
-    return status;
+    return bench_close_own_context(suite, run.context, status);
 }

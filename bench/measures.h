@@ -27,6 +27,16 @@ tufa_status bench_measure_flow(bench_suite *suite, const bench_scene *scene, con
 tufa_status bench_measure_solve(bench_suite *suite, const bench_scene *scene, const void *data,
                                 bench_setting setting, bench_result *result);
 
+/* Generates particles for a bench_workload, which checks and times its work on them. */
+tufa_status bench_measure_particles(bench_suite *suite, const bench_scene *scene, const void *data,
+                                    bench_setting setting, bench_result *result);
+
+/* Opens a context like the suite's, whose pool holds nothing of other cases. Close it even if that fails. */
+tufa_status bench_open_own_context(const bench_suite *suite, tufa_context **context);
+
+/* Closes it, keeps its message if `status` is a failure, and returns that status. */
+tufa_status bench_close_own_context(bench_suite *suite, tufa_context *context, tufa_status status);
+
 /* Says why a setting does not exist. */
 static inline tufa_status bench_refuse(bench_suite *suite, const char *reason)
 {

@@ -1,13 +1,14 @@
 # The benchmark cases and their baselines, which tools/ links into the command.
 bench_include = include_directories('.')
 bench_sources = files('baseline.c', 'cases.c', 'check.c', 'check_flow.c', 'measure_flow.c', 'measure_grid.c',
-                      'measure_solve.c', 'measure_stencil.c', 'patch.c', 'plan.c', 'samples.c', 'solvers.c',
-                      'timing.c', 'windows.c')
+                      'measure_solve.c', 'measure_stencil.c', 'own_context.c', 'patch.c', 'plan.c', 'samples.c',
+                      'solvers.c', 'timing.c', 'trial.c', 'trial_cells.c', 'trial_long_range.c',
+                      'trial_melt.c', 'trial_reductions.c', 'windows.c')
 
 # Unlike a stencil, the baselines may contract multiply-adds.
-dense_cpu = static_library('dense-cpu', 'dense_cpu.c',
+dense_cpu = static_library('dense-cpu', 'dense_cpu.c', 'direct.c',
   include_directories: public_include,
-  c_args: ['-O3', '-ffp-contract=fast'],
+  c_args: ['-O3', '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'],
   dependencies: openmp)
 
 # With the flags that pkg-config gives to users.

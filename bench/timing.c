@@ -42,10 +42,16 @@ static tufa_status time_first_run(const bench_work *work, double wanted, bench_t
     }
 }
 
-static int compare_seconds(const void *left, const void *right)
+static int compare_values(const void *left, const void *right)
 {
     const double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
+}
+
+double bench_percentile(double *values, int count, int percent)
+{
+    qsort(values, count, sizeof *values, compare_values);
+    return values[count * percent / 100];
 }
 
 tufa_status bench_time(const bench_suite *suite, bench_work work, bench_timing *median)
@@ -62,8 +68,7 @@ tufa_status bench_time(const bench_suite *suite, bench_work work, bench_timing *
     double seconds[MAX_RUNS] = {median->seconds};
     for (int run = 1; run < runs; run++)
         BENCH_TRY(time_once(&work, median->steps, &seconds[run]));
-    qsort(seconds, runs, sizeof *seconds, compare_seconds);
-    median->seconds = seconds[runs / 2];
+    median->seconds = bench_percentile(seconds, runs, 50);
     return TUFA_OK;
 }
 

@@ -15,6 +15,9 @@ typedef struct {
 /* Warms the work up, and gives the median of several runs. */
 tufa_status bench_time(const bench_suite *suite, bench_work work, bench_timing *median);
 
+/* Sorts the values, and returns the one that this share of them, below 100, comes before. */
+double bench_percentile(double *values, int count, int percent);
+
 /* How many a second, given so many a step. */
 double bench_rate(bench_timing timing, double each_step);
 

@@ -10,7 +10,7 @@
 #include "geometry.h"
 #include "plan.h"
 
-static const char all_geometries[] = "full,ball,shell,pack,berea,electrode,taufactor500";
+static const char all_geometries[] = "full,ball,shell,pack,berea,electrode,taufactor500,plummer,cube,lattice";
 
 typedef struct {
     char **case_names; /* none selects all but the lengthy ones */
@@ -20,6 +20,7 @@ typedef struct {
     bench_choice choice;
     tufa_backend backend;
     int64_t steps;
+    double accuracy;
     bool all, json;
 } bench_options;
 
@@ -64,7 +65,7 @@ static const char *parse_variant(const char *text, void *target)
             *(bench_variant *)target = variant;
             return NULL;
         }
-    return "default, one-step or outside";
+    return "default, sorted, pairs, one-step or outside";
 }
 
 static const char *parse_precisions(const char *text, void *target)
@@ -103,16 +104,19 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     bench_choice *choice = &options->choice;
     const option_spec table[] = {
         {"all", NULL, "every case, at the sizes of the published figures", parse_flag, &options->all},
-        {"geometry", "LIST", "full, ball, shell, pack, samples or files", parse_text, &options->geometries},
-        {"size", "N|X,Y[,Z]", "the extents of generated geometries", parse_extents, &options->geometry.size},
+        {"geometry", "LIST", "full, ball, shell, pack, samples or files; plummer, cube, lattice", parse_text,
+         &options->geometries},
+        {"size", "N|X,Y[,Z]", "the extents of generated geometries, or the number of particles",
+         parse_extents, &options->geometry.size},
         PHASE_OPTION(&options->geometry),
         VOLUME_OPTIONS(&options->geometry),
         {"precision", "LIST", "f32, f64, or for a lattice f16", parse_precisions, &choice->types},
-        {"variant", "LIST", "default, one-step (a call) or outside (the library)", parse_variants,
-         &choice->variants},
+        {"variant", "LIST", "default, one-step (a call), outside (the library); sorted, pairs",
+         parse_variants, &choice->variants},
         {"method", "LIST|all", "force sweeps: auto, fused, one-step, index-tile, whole-block, checked",
          parse_methods, &choice->methods},
         {"steps", "N", "the steps in a timed run (default: chosen by time)", parse_count, &options->steps},
+        {"accuracy", "E", "of gravity and dipoles (default: 1e-3)", parse_tolerance, &options->accuracy},
         BACKEND_OPTION(&options->backend),
         JSON_OPTION(&options->json),
     };
@@ -121,6 +125,7 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
         .summary =
             "Checks and times heat, gray-scott, grid, d3q19, tortuosity and (by name or with --all)\n"
             "permeability, beside the copy rate and, for a stencil, a dense loop. Rates count active cells.\n"
+            "The particle cases are gravity, dipoles, cell-list, lj and reductions.\n"
             "A LIST is separated by commas. The samples berea, electrode and taufactor500 are TIFF files in\n"
             "$TUFA_DATA or its volumes folder.",
         .options = table,
@@ -152,15 +157,20 @@ static bool lists(const char *list, const char *name)
     return false;
 }
 
+static bool is_cloud(const char *name)
+{
+    return bench_find_cloud(name) != BENCH_CLOUD_COUNT;
+}
+
 static bool is_file(const char *name)
 {
-    return find_geometry(name) == TUFA_GEOMETRY_COUNT && !bench_find_sample(name);
+    return find_geometry(name) == TUFA_GEOMETRY_COUNT && !is_cloud(name) && !bench_find_sample(name);
 }
 
 /* A case keeps to its own geometries and to files, unless the user names both it and another. */
 static bool runs_on(const bench_options *options, const bench_case *what, const char *name)
 {
-    return is_selected(options, what) &&
+    return is_selected(options, what) && is_cloud(name) == (bench_particle_variants(what) != 0) &&
            (lists(what->geometries, name) || is_file(name) || (options->case_count && options->geometries));
 }
 
@@ -284,6 +294,25 @@ static void run_setting(bench_run *run, const bench_case *what, bench_setting se
     run->verified = run->verified && row.result.verified;
 }
 
+static void run_on_cloud(bench_run *run, const char *name, const bench_case *what, bench_setting setting)
+{
+    const extents *size = &run->options->geometry.size;
+    if (size->dims && (size->size[1] != size->size[0] || size->size[2] != size->size[0])) {
+        say("left out %s on %s: --size is one number for particles", what->name, name);
+        return;
+    }
+    const bench_cloud cloud = bench_find_cloud(name);
+    int64_t counts[BENCH_MAX_LOADS] = {size->size[0]};
+    const int rows = size->dims ? 1
+                                : bench_plan_counts(what, cloud, setting.variant, run->suite.context,
+                                                    run->options->all, counts);
+    snprintf(run->label.text, sizeof run->label.text, "%.32s", name);
+    for (int i = 0; i < rows; i++) {
+        run->scene = (bench_scene){.cloud = cloud, .active = counts[i]};
+        run_setting(run, what, setting);
+    }
+}
+
 static void run_geometry(bench_run *run, const char *name)
 {
     const bench_options *options = run->options;
@@ -291,11 +320,15 @@ static void run_geometry(bench_run *run, const char *name)
     for (const bench_case *what = bench_cases; what < bench_cases + bench_case_count; what++) {
         if (!runs_on(options, what, name))
             continue;
-        prepare_scene(run, name, what);
+        if (!is_cloud(name))
+            prepare_scene(run, name, what);
         bench_setting settings[BENCH_MAX_SETTINGS];
         const int count = bench_plan_settings(what, options->choice, extras, settings);
         for (int i = 0; i < count; i++)
-            run_setting(run, what, settings[i]);
+            if (is_cloud(name))
+                run_on_cloud(run, name, what, settings[i]);
+            else
+                run_setting(run, what, settings[i]);
     }
     drop_scene(&run->scene);
 }
@@ -310,7 +343,9 @@ int command_bench(int argc, char **argv)
     tufa_context *context = open_context(options.backend, INFINITY);
     bench_run run = {
         .options = &options,
-        .suite = {.context = context, .steps = options.steps == NOT_GIVEN ? 0 : options.steps},
+        .suite = {.context = context,
+                  .steps = options.steps == NOT_GIVEN ? 0 : options.steps,
+                  .accuracy = options.accuracy},
         .host = open_host_context(),
         .results = json_array(),
         .verified = true,

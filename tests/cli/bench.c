@@ -1,4 +1,5 @@
 /* What tufa bench reports, on sizes too small for its times to mean anything. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,6 +121,63 @@ BACKEND_TEST(bench, solvers_run_on_the_pack_alone_at_a_given_size)
                              {"permeability", "pack", "f32", "default"}};
     assert_report(backend, "tortuosity permeability --size 24 --precision f32,f64", "[24, 24, 24]", rows,
                   COUNT_OF(rows));
+}
+
+static const json_t *particle_row(const json_t *results, int index, row_name expected)
+{
+    const json_t *row = json_array_get(results, index);
+    cr_assert_str_eq(text_of(row, "case"), expected.name);
+    cr_assert_str_eq(text_of(row, "geometry"), expected.geometry);
+    cr_assert_str_eq(text_of(row, "precision"), expected.precision);
+    cr_assert_str_eq(text_of(row, "variant"), expected.variant);
+    assert_json(json_object_get(row, "verified"), "true");
+    const double count = positive_number_of(row, "size");
+    assert_member_near(row, "rate",
+                       count * positive_number_of(row, "steps") / positive_number_of(row, "seconds"), 1e-9);
+    assert_member_near(row, "bytes", count * positive_number_of(row, "bytes_per_particle"), 1e-9);
+    return row;
+}
+
+BACKEND_TEST(bench, particle_cases_report_their_errors)
+{
+    json_t *report = tufa_reports("bench gravity dipoles cell-list lj reductions --size 5324 --steps 1 %s",
+                                  backend_option(backend));
+    const json_t *results = json_object_get(report, "results");
+    const row_name names[] = {
+        {"gravity", "plummer", "f32", "default"}, {"gravity", "cube", "f32", "default"},
+        {"cell-list", "cube", "f32", "default"},  {"cell-list", "cube", "f32", "sorted"},
+        {"cell-list", "cube", "f32", "pairs"},    {"reductions", "cube", "f32", "default"},
+        {"dipoles", "lattice", "f32", "default"}, {"lj", "lattice", "f32", "default"},
+    };
+    cr_assert_eq(json_array_size(results), (size_t)COUNT_OF(names));
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        const json_t *row = particle_row(results, i, names[i]);
+        assert_json(json_object_get(row, "size"), "5324");
+        if (strcmp(names[i].name, "cell-list") != 0)
+            cr_assert_leq(number_in(row, "error"), 1.25e-3);
+        if (strcmp(names[i].name, "gravity") == 0)
+            cr_assert_lt(positive_number_of(row, "median_error"), number_in(row, "error"));
+        if (strcmp(names[i].variant, "pairs") == 0) /* half of those in a ball, at a density of 1 */
+            assert_member_near(row, "pairs", 5324 * 2 * M_PI / 3 * pow(number_in(row, "cutoff"), 3), 0.02);
+        if (strcmp(names[i].name, "reductions") == 0)
+            assert_member_near(row, "baseline_rate", number_in(report, "copy_gb_s") * 1e9 / 44, 1e-9);
+    }
+    json_decref(report);
+}
+
+Test(bench, particle_cases_take_options_and_skip_what_cannot_run)
+{
+    json_t *report = tufa_reports("bench gravity lj heat --geometry cube --size 5000 --precision f64 "
+                                  "--accuracy 1e-5 --steps 1 --backend cpu");
+    const json_t *results = json_object_get(report, "results");
+    cr_assert_eq(json_array_size(results), 1);
+    cr_assert_leq(
+        number_in(particle_row(results, 0, (row_name){"gravity", "cube", "f64", "default"}), "error"), 1e-5);
+    json_decref(report);
+    tufa_exits(0, "two cutoffs",
+               "bench gravity dipoles cell-list lj reductions --size 1 --steps 1 --backend cpu");
+    tufa_exits(2, "one number", "bench gravity --size 10,20 --backend cpu");
+    tufa_exits(2, "no such variant", "bench dipoles heat --size 16 --variant sorted --backend cpu");
 }
 
 Test(bench, says_which_samples_it_leaves_out_and_why)
