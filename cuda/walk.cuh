@@ -172,8 +172,8 @@ TF_INLINE multipole load_queued(const tf_walk_args &args, const frame &f, const 
     load_node(&args, &f, nodes[index < count ? index : 0], 0, &node);
     if (index >= count) {
         node.radius = 0;
-        FOR_TERMS (k, LOWEST, LOWEST)
-            node.moments[k] = 0;
+        FOR_TERMS(k, LOWEST, LOWEST)
+        node.moments[k] = 0;
     }
     return node;
 }
@@ -215,7 +215,7 @@ TF_INLINE void add_far_nodes(const tf_walk_args &args, Walker &w, const frame &f
 #pragma unroll 1
     for (int next = 0; next < count; next += warp) {
         const multipole node = load_queued(args, f, nodes, next + lane_number(), count);
-        add_local(&node, node.offset, f.softening2, TF_ORDER, local);
+        add_local(&node, node.offset, f.softening2, true, local);
     }
     sum_across_lanes(local);
 #pragma unroll
@@ -270,7 +270,8 @@ TF_INLINE void walk(const tf_walk_args &args, Walker &w, const frame &f)
         const int in_stack = join(stacked, way == OPEN), in_far = join(far, way == FAR);
         const int in_mid = join(mid, way == MID), in_near = join(near, way == NEAR);
         if (way == OPEN || way == FAR)
-            w.entries[way == OPEN ? in_stack : shared_entries - 1 - in_far] = way == OPEN ? node.children : index;
+            w.entries[way == OPEN ? in_stack : shared_entries - 1 - in_far] =
+                way == OPEN ? node.children : index;
         if (way == MID)
             w.mid[in_mid] = index;
         if (way == NEAR) {
@@ -316,7 +317,8 @@ TF_INLINE void end_walk(const tf_walk_args &args, const Walker &w, const frame &
 #ifndef RESIDENT
 #define RESIDENT 12
 #endif
-__global__ void __launch_bounds__(warp, TF_WIDE ? 8 : RESIDENT) walk_kernel(const __grid_constant__ tf_walk_args args)
+__global__ void __launch_bounds__(warp, TF_WIDE ? 8 : RESIDENT)
+    walk_kernel(const __grid_constant__ tf_walk_args args)
 {
     __shared__ Walker w;
     const frame f = frame_of(&args, blockIdx.x);

@@ -31,18 +31,24 @@ TF_INLINE int degree_of(int k)
     return (k >= 1) + (k >= 4) + (k >= 10) + (k >= 20) + (k >= 35) + (k >= 56);
 }
 
+/* The powers of y and z together. */
+TF_INLINE int yz_of(int k)
+{
+    const int rank = k - TERMS_UP_TO(degree_of(k) - 1);
+    return (rank >= 1) + (rank >= 3) + (rank >= 6) + (rank >= 10) + (rank >= 15) + (rank >= 21);
+}
+
 TF_INLINE int power_of(int k, int axis)
 {
-    const int degree = degree_of(k), rank = k - TERMS_UP_TO(degree - 1);
-    const int yz = (rank >= 1) + (rank >= 3) + (rank >= 6) + (rank >= 10) + (rank >= 15) + (rank >= 21);
-    const int z = rank - yz * (yz + 1) / 2;
+    const int degree = degree_of(k), yz = yz_of(k), z = k - TERMS_UP_TO(degree - 1) - yz * (yz + 1) / 2;
     return axis == 0 ? degree - yz : axis == 1 ? yz - z : z;
 }
 
+/* In a form whose parts the terms of a loop share, or nvcc finds the loop too long to unroll. */
 TF_INLINE int product_of(int j, int k)
 {
-    return tufa_moment_index(power_of(j, 0) + power_of(k, 0), power_of(j, 1) + power_of(k, 1),
-                             power_of(j, 2) + power_of(k, 2));
+    const int degree = degree_of(j) + degree_of(k), yz = yz_of(j) + yz_of(k);
+    return TERMS_UP_TO(degree - 1) + yz * (yz + 1) / 2 + power_of(j, 2) + power_of(k, 2);
 }
 
 TF_INLINE int lowered(int k, int axis)
@@ -129,29 +135,39 @@ TF_INLINE void add_shifted(const multipole *part, int degree, lanes moments[MOME
     }
 }
 
-/* Adds the derivatives of the sources' potential, up to a degree, at the point that they lie `s` from. */
-TF_INLINE void add_local(const multipole *sources, const lanes s[3], real softening2, int degree,
-                         lanes local[])
+/* Adds to a local expansion's terms of some degrees. */
+TF_INLINE void contract(const lanes moments[], const lanes derivatives[], const lanes factors[], int lowest,
+                        int highest, lanes local[])
+{
+    const int last = TF_MIN(TF_ORDER - lowest, MOMENT_ORDER);
+    FOR_TERMS(n, lowest, highest)
+    {
+        lanes sum = every_lane(-(real)0);
+        FOR_TERMS(m, LOWEST, last)
+        {
+            if (degree_of(m) + degree_of(n) <= TF_ORDER && has_moment(m))
+                sum += moments[m] * derivatives[product_of(m, n)];
+        }
+        local[n] += sum * factors[degree_of(n)];
+    }
+}
+
+/* Adds the derivatives of the sources' potential at the point that they lie `s` from: all of them, or only
+ * those that a target there needs. */
+TF_INLINE void add_local(const multipole *sources, const lanes s[3], real softening2, bool all, lanes local[])
 {
     const lanes g = inverse_roots(softening2 + s[0] * s[0] + s[1] * s[1] + s[2] * s[2]);
     const lanes u[3] = {s[0] * g, s[1] * g, s[2] * g};
-    lanes derivatives[TERMS], scaled[MOMENTS], factor = TF_DIPOLES ? g * g : g;
+    lanes derivatives[TERMS], scaled[MOMENTS], factors[TF_ORDER + 1];
     find_derivatives(u, derivatives);
     rescale(sources->moments, MOMENT_ORDER, sources->radius * g, scaled);
-    FOR_TERMS(n, 0, TF_ORDER - LOWEST)
-    {
-        if (degree_of(n) > degree)
-            continue;
-        lanes sum = every_lane(-(real)0);
-        FOR_TERMS(m, LOWEST, MOMENT_ORDER)
-        {
-            if (degree_of(m) + degree_of(n) <= TF_ORDER && has_moment(m))
-                sum += scaled[m] * derivatives[product_of(m, n)];
-        }
-        if (n && n == TERMS_UP_TO(degree_of(n) - 1))
-            factor *= g;
-        local[n] += sum * factor;
-    }
+    factors[0] = TF_DIPOLES ? g * g : g;
+    UNROLLED
+    for (int degree = 1; degree <= TF_ORDER; degree++)
+        factors[degree] = factors[degree - 1] * g;
+    contract(scaled, derivatives, factors, 0, NEEDED, local);
+    if (all)
+        contract(scaled, derivatives, factors, NEEDED + 1, TF_ORDER - LOWEST, local);
 }
 
 /* Moves a local expansion to x, keeping the derivatives that a target needs. */

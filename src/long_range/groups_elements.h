@@ -31,11 +31,11 @@ TF_ELEMENT(gather_dipole, group_args)
 
 TF_INLINE float unless_zero(double share)
 {
-    return share > 0 ? (float)fmax(share, FLT_MIN) : 0;
+    return share > 0 ? (float)fmax(share, (double)FLT_MIN) : 0;
 }
 
-/* The bodies in the group that a node starts, or 0. Small siblings join by halves or quarters of their parent,
- * which keeps groups both full and compact. */
+/* The bodies in the group that a node starts, or 0. Small siblings join by halves or quarters of their
+ * parent, which keeps groups both full and compact. */
 TF_INLINE int32_t group_size(const tf_links *links, int64_t index)
 {
     const tf_links node = links[index];
@@ -46,7 +46,8 @@ TF_INLINE int32_t group_size(const tf_links *links, int64_t index)
         return 0;
     for (int shift = 2; shift > 0; shift--) {
         int32_t count = 0, start = node.start;
-        for (int32_t sibling = parent.first_child; sibling < parent.first_child + parent.child_count; sibling++) {
+        for (int32_t sibling = parent.first_child; sibling < parent.first_child + parent.child_count;
+             sibling++) {
             if (links[sibling].octant >> shift == node.octant >> shift) {
                 count += links[sibling].count;
                 start = TF_MIN(start, links[sibling].start);

@@ -29,11 +29,17 @@ TF_INLINE double offset_of(const frame *f, const double at[3], int axis)
     return (at[axis] - f->group.center[axis]) * f->per_unit;
 }
 
-typedef enum { SKIP, OPEN, FAR, MID, NEAR } verdict;
+typedef enum {
+    SKIP,
+    OPEN,
+    FAR,
+    MID,
+    NEAR
+} verdict;
 
-/* Estimates the first terms that the expansions leave out. Those of different nodes' multipoles mostly cancel.
- * Those of the group's expansion add up, so a node may take only its solid angle's share of the allowance:
- * otherwise opening it would merely hide its error among its children. */
+/* Estimates the first terms that the expansions leave out. Those of different nodes' multipoles mostly
+ * cancel. Those of the group's expansion add up, so a node may take only its solid angle's share of the
+ * allowance: otherwise opening it would merely hide its error among its children. */
 TF_INLINE bool is_far_enough(const frame *f, const tf_probe *node, real own_radius, real square)
 {
     const real radius = node->radius * f->root_radius, reach = own_radius + radius;
@@ -207,9 +213,9 @@ TF_INLINE void add_mid(const targets *t, const multipole *node, real softening2,
     lanes s[3], derivatives[TERMS_UP_TO(NEEDED)];
     FOR_AXES (axis)
         s[axis] = node->offset[axis] - t->at[axis];
-    FOR_TERMS (k, 0, NEEDED)
-        derivatives[k] = every_lane(-(real)0);
-    add_local(node, s, softening2, NEEDED, derivatives);
+    FOR_TERMS(k, 0, NEEDED)
+    derivatives[k] = every_lane(-(real)0);
+    add_local(node, s, softening2, false, derivatives);
     add_derivatives(t, derivatives, sums);
 }
 
