@@ -166,8 +166,11 @@ TF_INLINE void add_local(const multipole *sources, const lanes s[3], real soften
     for (int degree = 1; degree <= TF_ORDER; degree++)
         factors[degree] = factors[degree - 1] * g;
     contract(scaled, derivatives, factors, 0, NEEDED, local);
-    if (all)
-        contract(scaled, derivatives, factors, NEEDED + 1, TF_ORDER - LOWEST, local);
+    if (!all)
+        return;
+    /* As one loop, these would be too long for nvcc to unroll. */
+    contract(scaled, derivatives, factors, NEEDED + 1, 3, local);
+    contract(scaled, derivatives, factors, 4, TF_ORDER - LOWEST, local);
 }
 
 /* Moves a local expansion to x, keeping the derivatives that a target needs. */
