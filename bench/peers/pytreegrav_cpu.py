@@ -6,10 +6,13 @@ gets its fastest setting whose 99th percentile of errors is no more than Tufa's,
 the same sample. Needs `pip install pytreegrav`.
 """
 
+import math
 import sys
+import time
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
+from itertools import product
 from typing import Any
 
 import numba
@@ -18,9 +21,9 @@ import pytreegrav
 from ours import median_seconds, parse_arguments
 
 SAMPLES = 4096
-GROUP_SIZES = (8, 16, 32, 64, 128)
-LEAST_ANGLE, GREATEST_ANGLE = 0.1, 1.2
-BISECTIONS = 6
+GROUP_SIZES = (32, 64, 16, 128, 8)
+LEAST_ANGLE, GREATEST_ANGLE = 0.1, 1.0
+STEP, BISECTIONS = 0.8, 3
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,17 @@ class Setting:
     quadrupole: bool
     group_size: int
     theta: float = GREATEST_ANGLE
+
+    def __str__(self) -> str:
+        moments = "quadrupoles" if self.quadrupole else "monopoles"
+        return f"{moments}, groups of {self.group_size}, angle {self.theta:.3f}"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    seconds: float
+    errors: tuple[float, float]
+    setting: Setting
 
 
 class Sphere:
@@ -53,14 +67,25 @@ class Sphere:
         relative = misses / np.linalg.norm(self.exact, axis=1)
         return float(np.median(relative)), float(np.percentile(relative, 99))
 
-    def widen(self, setting: Setting, allowed: float) -> Setting:
-        """The same setting at the widest angle that keeps the error."""
-        good, bad = LEAST_ANGLE, GREATEST_ANGLE
+    def attempt(self, setting: Setting) -> Attempt:
+        start = time.perf_counter()
+        accelerations = self.accelerate(setting)
+        return Attempt(time.perf_counter() - start, self.errors(accelerations), setting)
+
+    def tune(self, setting: Setting, allowed: float, limit: float) -> Attempt | None:
+        """Finds the widest angle that keeps the error, unless it is too slow."""
+        self.accelerate(setting)  # compiles
+        good = bad = self.attempt(setting)
+        while good.errors[1] > allowed:
+            if good.seconds > limit or good.setting.theta < LEAST_ANGLE:
+                return None
+            bad = good
+            good = self.attempt(replace(setting, theta=STEP * bad.setting.theta))
         for _ in range(BISECTIONS):
-            theta = (good + bad) / 2
-            _, error = self.errors(self.accelerate(replace(setting, theta=theta)))
-            good, bad = (theta, bad) if error <= allowed else (good, theta)
-        return replace(setting, theta=good)
+            theta = (good.setting.theta + bad.setting.theta) / 2
+            middle = self.attempt(replace(setting, theta=theta))
+            good, bad = (middle, bad) if middle.errors[1] <= allowed else (good, middle)
+        return good
 
 
 def show(name: str, seconds: float, errors: tuple[float, float]) -> None:
@@ -78,17 +103,18 @@ def main() -> None:
     ours = tufa.bench("gravity", "--geometry", "plummer")["seconds"]
     show("Tufa", ours, our_errors)
 
-    times = []
-    for quadrupole in (True, False):
-        for group_size in GROUP_SIZES:
-            setting = sphere.widen(Setting(quadrupole, group_size), our_errors[1])
-            errors = sphere.errors(sphere.accelerate(setting))
-            if errors[1] <= our_errors[1]:
-                times.append(median_seconds(partial(sphere.accelerate, setting)))
-                show(f"pytreegrav {version('pytreegrav')} {setting}", times[-1], errors)
-    if not times:
+    best = None
+    for quadrupole, group_size in product((True, False), GROUP_SIZES):
+        limit = best.seconds if best else math.inf
+        found = sphere.tune(Setting(quadrupole, group_size), our_errors[1], limit)
+        if found:
+            show(str(found.setting), found.seconds, found.errors)
+            best = found if found.seconds < limit else best
+    if not best:
         sys.exit("no setting of pytreegrav reaches Tufa's error")
-    print(f"Tufa is {min(times) / ours:.1f} times as fast (threads: {tufa.threads})")
+    theirs = median_seconds(partial(sphere.accelerate, best.setting))
+    show(f"pytreegrav {version('pytreegrav')} at {best.setting}", theirs, best.errors)
+    print(f"Tufa is {theirs / ours:.1f} times as fast (threads: {tufa.threads})")
 
 
 if __name__ == "__main__":
