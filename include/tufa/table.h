@@ -18,10 +18,11 @@ typedef struct tufa_table tufa_table;
 /* Zero in any member selects its default. */
 typedef struct {
     /* Names such as "x,y,z,m", for a file that has none: a plain array, or text without a header. By default
-     * an array's columns are x y z, then m if there are 4, vx vy vz if 6, both if 7, and mx my mz too if 10.
-     */
+     * an array's columns are x y (z), then m if there are 4, vx vy vz if 6, both if 7, and mx my mz too
+     * if 10. */
     const char *columns;
     bool dipoles; /* the last three of 6 or 7 unnamed columns are mx my mz instead */
+    bool add_z;   /* for a 3D set: a file without z gets it as zeros, and so do its other 2D vectors */
 } tufa_table_options;
 
 /* What a file says besides its columns. Of the formats, only XYZ holds the first two. */
@@ -30,6 +31,7 @@ typedef struct {
     double energy;         /* NaN if it is not known */
     int64_t skipped_lines; /* of titles and comments in CSV */
     bool decimal_commas;
+    bool flat; /* `add_z` took effect */
 } tufa_table_facts;
 
 /* Exactly one of `numbers` and `texts` is set. A column that means nothing to a set is kept as it was

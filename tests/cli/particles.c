@@ -137,7 +137,8 @@ BACKEND_TEST(cli_particles, the_melt_starts_as_published_and_resumes_from_its_fi
     assert_member_near(resumed, "kinetic_energy", number_in(whole, "kinetic_energy"), 1e-10);
     tufa_succeeds("particles lj --generate lattice:500 --box 9 --precision f32 --save box.xyz %s", where);
     assert_holds("box.xyz", "Lattice=\"9.0 0.0 0.0 0.0 9.0 ");
-    tufa_exits(1, "atoms overlap", "particles lj --generate cube:500 --steps 1000 --save lost.csv %s", where);
+    tufa_exits(1, "atoms that overlap", "particles lj --generate plummer:500 --steps 1000 --save lost.csv %s",
+               where);
     cr_assert(!exists("lost.csv"));
     json_decref(start);
     json_decref(whole);
@@ -159,6 +160,44 @@ BACKEND_TEST(cli_particles, stars_and_dipoles_move_and_keep_their_energy)
     json_decref(stars);
     json_decref(whole);
     json_decref(resumed);
+}
+
+BACKEND_TEST(cli_particles, random_cubes_take_steps_under_defaults)
+{
+    static const char *const laws[] = {"lj", "dipoles", "gravity"};
+    for (int i = 0; i < COUNT_OF(laws); i++) {
+        json_t *report =
+            tufa_reports("particles %s --generate cube:1000 --steps 10 %s", laws[i], backend_option(backend));
+        cr_assert_lt(number_in(report, "energy_drift"), 0.01, "%s", laws[i]);
+        json_decref(report);
+    }
+    json_t *report = tufa_reports("particles gravity --generate cube:1000 --box 3 --set G=2");
+    assert_member_near(report, "kinetic_energy", -number_in(report, "potential_energy") / 2, 0.03);
+    json_decref(report);
+}
+
+BACKEND_TEST(cli_particles, floats_keep_a_far_cluster_apart)
+{
+    write_cluster("1e12,0,0\n", 1000, 1e6, 1);
+    tufa_succeeds("particles gravity --input in.csv --precision f32 --save near.csv %s",
+                  backend_option(backend));
+    tufa_succeeds("particles gravity --input in.csv --direct --save exact.csv");
+    cr_assert_lt(difference("near.csv", "exact.csv", 3, 3), 1e-3);
+
+    write_text("in.csv", "x,y,z,vx,vy,vz\n1000000000.25,0,0,0,2,0\n");
+    json_t *report = tufa_reports(
+        "particles gravity --input in.csv --precision f32 --steps 1 --set dt=1 --save moved.csv %s",
+        backend_option(backend));
+    assert_json(json_object_get(report, "angular_momentum"), "[0.0, 0.0, 2000000000.5]");
+    assert_holds("moved.csv", "\n1000000000.25,2,0,0,2,0,");
+    json_decref(report);
+}
+
+Test(cli_particles, a_file_without_z_lies_in_a_plane)
+{
+    assert_energy(TUFA_BACKEND_CPU, "gravity", "x,y,vx,vy,m\n0,0,1,2,4\n0,2,3,4,1\n", -2, 1e-15);
+    assert_holds("out.csv", "x,y,vx,vy,m,z,vz,fx,fy,fz\n0,0,1,2,4,0,0,0,1,0\n");
+    cr_assert(strstr(tufa_succeeds("particles gravity --input in.csv --save out.xyz").err, "no column z"));
 }
 
 Test(cli_particles, bad_input_is_refused_before_the_run)

@@ -78,6 +78,7 @@ Test(io_tables, a_bad_or_ambiguous_csv_names_its_cause_and_line)
         {"x,y,z,note\n1,2,3,\"two\nlines\"\n1,-inf,3,\n", "line 4: particle 1 has -inf in column y"},
         {"x,y,z\n1,2,1e999\n", "particle 0 has 1e999"},
         {"x,y,z,note\n1,2,3,\"open\n4,5,6,b\n", "line 2: a quoted field"},
+        {"id,x,y,z\n1,1,2,3\n2,4,5,6\nTotal,5,7,9\n", "last row is labelled 'Total'"},
         {"x,y,z,m,Mass\n", "'m' and 'Mass' both mean m"},
         {"name,x,y,z\n#1,0,0,0\n", "line 2 could be a comment or a particle"},
     };

@@ -42,7 +42,9 @@ typedef struct {
     const char *name, *summary;
     const model_parameter *parameters;
     bool dipolar, short_range;
-    double cost; /* the updates of a scalar stencil that take as long as one particle's force */
+    /* The updates of a scalar stencil that a thread makes in the time of one particle's force, and in that of
+     * a GPU's shortest step. */
+    double cost, gpu_latency;
     /* Sets the forces. With `measure`, it also sets the job's energies. */
     tufa_status (*compute)(particle_job *job, bool measure);
 } force_law;
@@ -53,6 +55,7 @@ struct particle_job {
     particle_params params;
     double cutoff;
     tufa_domain domain;
+    double origin[3]; /* the user's coordinates of the set's origin */
 
     tufa_context *context, *host; /* of the particles, and of the table */
     tufa_table *table;            /* of the input, or NULL */
@@ -75,10 +78,21 @@ void settle_parameters(particle_job *job);
 
 /* Readies the law for the job's particles. */
 void open_law(particle_job *job);
+tufa_lj *open_lj(const particle_job *job, const tufa_verlet_options *reach, const tufa_lj_options *options);
 
 /* start.c: opens the context, and fills the set and the domain. */
 void start_particles(particle_job *job);
 const char *parse_generator(const char *text, void *target); /* generator */
+
+/* Three doubles for each particle, from the host's context. */
+void *allocate_vectors(const particle_job *job);
+
+/* overlaps.c: for particles that fill a cube of this edge. */
+void part_particles(const particle_job *job, double edge);
+
+/* origin.c. The first is for imported particles; the second puts the user's coordinates in the table. */
+void choose_origin(particle_job *job);
+void export_positions(const particle_job *job);
 
 /* steps.c: computes the forces, and takes the steps. */
 void run_particles(particle_job *job);
@@ -93,6 +107,12 @@ void write_particle_outputs(particle_job *job);
 static inline double given_or(double value, double otherwise)
 {
     return isnan(value) ? otherwise : value;
+}
+
+/* Here an angle of 0 opens every node, whereas to the library it means the default. */
+static inline bool sums_directly(const particle_job *job)
+{
+    return !job->law->short_range && (job->options->direct || job->params.opening_angle == 0);
 }
 
 static inline bool is_periodic(const tufa_domain *domain)

@@ -43,12 +43,11 @@ static const model_parameter lj_parameters[] = {
     {0},
 };
 
-/* Here an angle of 0 opens every node, whereas to the library it means the default. */
 static tufa_summation summation_of(const particle_job *job)
 {
     return (tufa_summation){.accuracy = given_or(job->params.accuracy, 0),
                             .opening_angle = given_or(job->params.opening_angle, 0),
-                            .direct = job->options->direct || job->params.opening_angle == 0};
+                            .direct = sums_directly(job)};
 }
 
 static tufa_status compute_gravity(particle_job *job, bool measure)
@@ -79,12 +78,12 @@ static tufa_status compute_lj(particle_job *job, bool measure)
 }
 
 static const force_law laws[] = {
-    {"gravity", "Newton's gravity, with open boundaries", gravity_parameters, .cost = 6000,
-     .compute = compute_gravity},
+    {"gravity", "Newton's gravity, with open boundaries", gravity_parameters, .cost = 3500,
+     .gpu_latency = 1e6, .compute = compute_gravity},
     {"dipoles", "point magnetic dipoles, with open boundaries", dipole_parameters, .dipolar = true,
-     .cost = 20000, .compute = compute_dipoles},
+     .cost = 9000, .gpu_latency = 1e6, .compute = compute_dipoles},
     {"lj", "the Lennard-Jones potential, truncated and not shifted", lj_parameters, .short_range = true,
-     .cost = 400, .compute = compute_lj},
+     .cost = 350, .gpu_latency = 5e4, .compute = compute_lj},
 };
 
 const force_law *find_law(const char *name)
@@ -162,6 +161,16 @@ void settle_parameters(particle_job *job)
     }
 }
 
+tufa_lj *open_lj(const particle_job *job, const tufa_verlet_options *reach, const tufa_lj_options *options)
+{
+    tufa_verlet_list *list;
+    tufa_lj *lj;
+    check(job->context, tufa_verlet_list_create(job->particles, reach, &list));
+    check(job->context, tufa_lj_create(list, options, &lj));
+    tufa_verlet_list_destroy(list);
+    return lj;
+}
+
 void open_law(particle_job *job)
 {
     if (!job->law->short_range)
@@ -170,8 +179,5 @@ void open_law(particle_job *job)
         job->params.skin == 0 || !job->options->steps ? TUFA_NO_SKIN : given_or(job->params.skin, 0);
     const tufa_verlet_options reach = {job->cutoff, skin, job->domain};
     const tufa_lj_options options = {.epsilon = job->params.epsilon, .sigma = job->params.sigma};
-    tufa_verlet_list *list;
-    check(job->context, tufa_verlet_list_create(job->particles, &reach, &list));
-    check(job->context, tufa_lj_create(list, &options, &job->lj));
-    tufa_verlet_list_destroy(list);
+    job->lj = open_lj(job, &reach, &options);
 }

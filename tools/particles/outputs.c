@@ -46,10 +46,11 @@ static void export_particles(const particle_job *job)
         tufa_attribute attribute;
         bool wanted;
     } columns[] = {
-        {TUFA_POSITION, moved},          {TUFA_MASS, generated},          {TUFA_VELOCITY, moved},
-        {TUFA_DIPOLE, dipolar && moved}, {TUFA_ANGULAR_VELOCITY, turned}, {TUFA_FORCE, true},
-        {TUFA_TORQUE, dipolar},
+        {TUFA_MASS, generated},          {TUFA_VELOCITY, moved}, {TUFA_DIPOLE, dipolar && moved},
+        {TUFA_ANGULAR_VELOCITY, turned}, {TUFA_FORCE, true},     {TUFA_TORQUE, dipolar},
     };
+    if (moved)
+        export_positions(job);
     for (int i = 0; i < COUNT_OF(columns); i++)
         if (columns[i].wanted)
             check(job->context, tufa_particles_export(job->particles, columns[i].attribute, job->table));
@@ -85,11 +86,15 @@ static json_t *draw_particles(const particle_job *job, int axis, const char *pat
     for (int a = 0; a < 3; a++)
         drawn.period[a] = job->domain.periodic[a] && is_upright(&job->domain) ? job->domain.edges[a][a] : 0;
     check(job->context, tufa_particles_save_png(job->particles, path, &drawn));
-    say("wrote %s: %s from %.4g to %.4g across, %s from %.4g to %.4g down; mass a unit area from %.3g (dark "
-        "blue) "
-        "to %.3g (yellow), on a log scale",
-        path, axis_name(axis == 0 ? 1 : 0), drawn.view[0].lo, drawn.view[0].hi, axis_name(axis == 2 ? 1 : 2),
-        drawn.view[1].lo, drawn.view[1].hi, drawn.range.lo, drawn.range.hi);
+    const int sides[2] = {axis == 0 ? 1 : 0, axis == 2 ? 1 : 2};
+    for (int side = 0; side < 2; side++) {
+        drawn.view[side].lo += job->origin[sides[side]];
+        drawn.view[side].hi += job->origin[sides[side]];
+    }
+    say("wrote %s: %s from %.8g to %.8g across, %s from %.8g to %.8g down; "
+        "mass a unit area from %.3g (dark blue) to %.3g (yellow), on a log scale",
+        path, axis_name(sides[0]), drawn.view[0].lo, drawn.view[0].hi, axis_name(sides[1]), drawn.view[1].lo,
+        drawn.view[1].hi, drawn.range.lo, drawn.range.hi);
     return json_pack("{s:o, s:s, s:[[ff][ff]], s:[oo]}", "file", text_to_json(path), "axis", axis_name(axis),
                      "view", drawn.view[0].lo, drawn.view[0].hi, drawn.view[1].lo, drawn.view[1].hi, "range",
                      number_to_json(drawn.range.lo), number_to_json(drawn.range.hi));
@@ -103,7 +108,8 @@ static totals add_up(const particle_job *job)
 {
     totals totals = {.kinetic_energy = kinetic_energy(job)};
     check(job->context, tufa_particles_momentum(job->particles, totals.momentum));
-    check(job->context, tufa_particles_angular_momentum(job->particles, NULL, totals.angular_momentum));
+    const double pivot[3] = {-job->origin[0], -job->origin[1], -job->origin[2]};
+    check(job->context, tufa_particles_angular_momentum(job->particles, pivot, totals.angular_momentum));
     if (job->law->dipolar)
         check(job->context, tufa_particles_spin(job->particles, job->params.inertia, totals.spin));
     return totals;

@@ -24,14 +24,30 @@ const char *parse_generator(const char *text, void *target)
     return "plummer:N, cube:N, lattice:N, sc:N or fcc:N, for up to 1e9 particles";
 }
 
+/* The work that a GPU would spare the CPU: none, however long the run, if the CPU's steps are the quicker. */
+static double work_to_spare(const particle_job *job, double count)
+{
+    const force_law *law = job->law;
+    const double pair_cost = 3, all_pairs = pair_cost * count;
+    const double each = sums_directly(job) ? all_pairs : fmin(law->cost, all_pairs);
+    const double lists = law->short_range ? 5 : 0; /* a first list takes as long as this many steps */
+    const double a_step = count * each - law->gpu_latency * tufa_context_threads(job->host);
+    return a_step * ((double)job->options->steps + 1 + lists);
+}
+
 static void create_particles(particle_job *job, int64_t count)
 {
     const particle_options *options = job->options;
-    const double pair_cost = 3, each = options->direct ? pair_cost * (double)count : job->law->cost;
-    const double lists = job->law->short_range ? 5 : 0; /* a first list takes as long as this many steps */
-    job->context =
-        open_context(options->backend, (double)count * each * ((double)options->steps + 1 + lists));
+    job->context = open_context(options->backend, work_to_spare(job, (double)count));
     check(job->context, tufa_particles_create(job->context, 3, options->precision, count, &job->particles));
+}
+
+void *allocate_vectors(const particle_job *job)
+{
+    const size_t bytes = (size_t)tufa_particles_count(job->particles) * sizeof(double[3]);
+    void *vectors;
+    check(job->host, tufa_memory_allocate(job->host, TUFA_HOST_MEMORY, bytes, &vectors));
+    return vectors;
 }
 
 static void refuse_if_given(double value, const char *name, const char *purpose)
@@ -75,6 +91,14 @@ static tufa_scene default_scene(const particle_job *job)
     return melt;
 }
 
+/* At rest, masses would fall head-on into each other. This gives the kinetic energy that the virial theorem
+ * asks of a uniform cube of unit mass: half of its binding energy, 0.9412 G / edge. */
+static double virial_temperature(const particle_job *job, double edge)
+{
+    const int64_t count = job->options->generate.count;
+    return count ? 0.9412 * job->params.constant / (3 * edge * (double)count) : 0;
+}
+
 static void generate_particles(particle_job *job)
 {
     const particle_options *options = job->options;
@@ -89,18 +113,20 @@ static void generate_particles(particle_job *job)
     scene.seed = (uint64_t)given_or(job->params.seed, 0);
     scene.box = options->box;
     scene.density = options->box > 0 ? 0 : given_or(job->params.density, scene.density);
-    scene.temperature = given_or(job->params.temperature, scene.temperature);
+    const double edge = tufa_scene_box(&scene, 3, generator.count);
+    const bool gravity = !job->law->short_range && !job->law->dipolar;
+    scene.temperature =
+        given_or(job->params.temperature, gravity ? virial_temperature(job, edge) : scene.temperature);
     scene.jitter = given_or(job->params.jitter, 0);
 
     create_particles(job, generator.count);
     check(job->context, tufa_particles_generate(job->particles, &scene));
-    if (generator.kind == PLUMMER)
-        return;
-    const double edge = tufa_scene_box(&scene, 3, generator.count);
-    if (job->law->short_range)
+    if (job->law->short_range && (generator.kind != PLUMMER || options->box > 0))
         job->domain = tufa_periodic_box(edge, edge, edge);
-    else
+    else if (generator.kind != PLUMMER)
         say("the particles fill a cube of edge %.10g, with open boundaries", edge);
+    if (generator.kind == CUBE && !gravity && options->steps && generator.count > 1)
+        part_particles(job, edge);
 }
 
 static void announce_columns(const tufa_table *table, const char *heading, bool understood)
@@ -123,6 +149,9 @@ static void announce_table(const particle_job *job)
         tufa_table_holds(job->table, TUFA_MASS) ? "" : "; without a column m, each has mass 1");
     announce_columns(job->table, "columns", true);
     announce_columns(job->table, "other columns, only kept", false);
+    if (facts->flat)
+        say("warning: there is no column z, so the particles lie in the plane z = 0; the forces are still "
+            "3D");
     if (facts->skipped_lines)
         say("lines of titles and comments that were skipped: %" PRId64, facts->skipped_lines);
     if (is_periodic(&facts->domain) && !job->law->short_range)
@@ -133,20 +162,23 @@ static void read_particles(particle_job *job)
 {
     const particle_options *options = job->options;
     tufa_context *host = job->host;
-    check(host, tufa_table_read(host, options->input,
-                                &(tufa_table_options){options->columns, job->law->dipolar}, &job->table));
+    const tufa_table_options reading = {options->columns, job->law->dipolar, .add_z = true};
+    check(host, tufa_table_read(host, options->input, &reading, &job->table));
     if (options->save)
         check(host, tufa_table_check_save(job->table, options->save));
     announce_table(job);
     if (job->law->dipolar && !tufa_table_holds(job->table, TUFA_DIPOLE))
         fail(EXIT_BAD_INPUT, "%s: dipoles need the columns mx, my and mz", options->input);
-    if (job->law->short_range)
+    if (options->box > 0)
+        job->domain = tufa_periodic_box(options->box, options->box, options->box);
+    else if (job->law->short_range)
         job->domain = tufa_table_access_facts(job->table)->domain;
     create_particles(job, tufa_table_rows(job->table));
     const tufa_status status = tufa_particles_import(job->particles, job->table);
     if (status != TUFA_OK)
         check(job->context, tufa_context_fail(job->context, status, "%s: %s", options->input,
                                               tufa_context_error(job->context)));
+    choose_origin(job);
 }
 
 void start_particles(particle_job *job)
@@ -161,10 +193,6 @@ void start_particles(particle_job *job)
         read_particles(job);
     else
         generate_particles(job);
-    if (!job->law->short_range)
-        return;
-    if (options->box > 0)
-        job->domain = tufa_periodic_box(options->box, options->box, options->box);
-    if (!is_periodic(&job->domain))
+    if (job->law->short_range && !is_periodic(&job->domain))
         say("there is no periodic box, so the boundaries are open");
 }

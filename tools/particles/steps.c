@@ -28,8 +28,7 @@ static tufa_status compute_forces(tufa_particles *particles, void *job)
 static const char *advice(const particle_job *job)
 {
     if (job->law->short_range)
-        return job->options->generate.kind == CUBE ? "atoms overlap in a random cube, so start from a lattice"
-                                                   : "take a smaller dt, or part atoms that overlap";
+        return "take a smaller dt, or part atoms that overlap";
     return job->law->dipolar ? "take a smaller dt; point dipoles that attract fall into each other"
                              : "take a smaller dt, or set a softening for close encounters";
 }
@@ -73,14 +72,21 @@ static void take_steps(particle_job *job, progress_meter *meter)
     }
 }
 
+/* Only the input can be at fault yet. */
+static void compute_first_forces(particle_job *job)
+{
+    const tufa_status status = job->law->compute(job, true);
+    if ((status == TUFA_INVALID || status == TUFA_DIVERGED) && job->options->precision == TUFA_F32)
+        say("the particles were rounded to f32; if that is the cause, leave out --precision");
+    check(job->context, status == TUFA_DIVERGED ? TUFA_INVALID : status);
+}
+
 void run_particles(particle_job *job)
 {
     progress_meter meter;
     progress_start(&meter, job->context, tufa_particles_count(job->particles));
     open_law(job);
-    const tufa_status status = job->law->compute(job, true);
-    check(job->context,
-          status == TUFA_DIVERGED ? TUFA_INVALID : status); /* only the input can be at fault yet */
+    compute_first_forces(job);
     take_steps(job, &meter);
     job->seconds = progress_stop(&meter, job->context);
     if (job->energy_drift > drift_to_warn_of)

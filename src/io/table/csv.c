@@ -1,5 +1,6 @@
 /* CSV as RFC 4180 has it, and as spreadsheets and scripts really write it. */
 #include <string.h>
+#include <strings.h>
 
 #include "io/table/decimal.h"
 #include "io/table/rows.h"
@@ -68,6 +69,22 @@ static header find_header(char *text)
     return best;
 }
 
+/* A spreadsheet's last row of sums would pass for a heavy particle. */
+static tufa_status refuse_summary(const tufa_table *table)
+{
+    static const char *const labels[] = {"total", "totals", "grand total", "sum", "mean", "average"};
+    for (int i = 0; i < table->column_count && table->rows > 1; i++) {
+        char **texts = table->columns[i].texts;
+        for (size_t label = 0; texts && label < sizeof labels / sizeof *labels; label++)
+            if (strcasecmp(texts[table->rows - 1], labels[label]) == 0 &&
+                strcasecmp(texts[0], labels[label]) != 0)
+                return TF_BAD_TABLE(
+                    table, "the last row is labelled '%s': remove it, or rename it if it is a particle",
+                    texts[table->rows - 1]);
+    }
+    return TUFA_OK;
+}
+
 static tufa_status read_with_header(tufa_table *table, header header)
 {
     for (char *line = table->contents; tf_next_line(line) <= header.text; line = tf_next_line(line))
@@ -86,7 +103,8 @@ static tufa_status read_with_header(tufa_table *table, header header)
         TF_TRY(
             tf_table_add(table, (tf_span){name, name + strlen(name)}, TF_NO_ATTRIBUTE, 1, TF_KIND_UNKNOWN));
     }
-    return tf_table_read_rows(table, header.dialect, body, header.line + 1);
+    TF_TRY(tf_table_read_rows(table, header.dialect, body, header.line + 1));
+    return refuse_summary(table);
 }
 
 static tufa_status read_without_header(tufa_table *table, const char *columns)

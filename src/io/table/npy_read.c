@@ -30,6 +30,7 @@ static tf_column_kind kind_of(tf_npy_dtype dtype)
 static const char *default_columns(int64_t count, bool dipoles)
 {
     switch (count) {
+    case 2: return "x,y";
     case 3: return "x,y,z";
     case 4: return "x,y,z,m";
     case 6: return dipoles ? "x,y,z,mx,my,mz" : "x,y,z,vx,vy,vz";
@@ -52,7 +53,7 @@ static tufa_status plan_plain(array_reader *reader, const tf_npy_header *header,
     const char *names = options->columns ? options->columns : default_columns(count, options->dipoles);
     if (!names)
         return TF_BAD_TABLE(table,
-                            "the array has %lld columns rather than 3, 4, 6, 7 or 10: name the columns%s",
+                            "the array has %lld columns rather than 2, 3, 4, 6, 7 or 10: name the columns%s",
                             count, count > header->shape[0] ? ", or transpose it" : "");
     TF_TRY(tf_table_add_list(table, names));
     if (count != table->column_count)

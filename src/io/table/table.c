@@ -107,6 +107,22 @@ static tufa_status read_table(tufa_table *table, const tf_input *input, const tu
                             : tf_table_read_xyz(table);
 }
 
+static tufa_status add_z(tufa_table *table)
+{
+    table->facts.flat = tf_table_find(table, TUFA_POSITION, 2) < 0;
+    for (tufa_attribute held = 0; held <= TF_MOMENTUM && table->facts.flat; held++) {
+        if (!tf_is_state(held) || tf_table_find(table, held, 1) < 0 || tf_table_find(table, held, 2) >= 0)
+            continue;
+        char *name = (char *)tf_column_name(held, 2);
+        TF_TRY(tf_table_add(table, (tf_span){name, name + strlen(name)}, TF_NO_ATTRIBUTE, 1, TF_KIND_REAL));
+        double **numbers = &table->columns[table->column_count - 1].numbers;
+        TF_TRY(tf_table_allocate(table, table->rows, sizeof **numbers, numbers));
+        for (int64_t row = 0; row < table->rows; row++)
+            (*numbers)[row] = 0;
+    }
+    return TUFA_OK;
+}
+
 tufa_status tufa_table_read(tufa_context *context, const char *path, const tufa_table_options *options,
                             tufa_table **table)
 {
@@ -118,6 +134,8 @@ tufa_status tufa_table_read(tufa_context *context, const char *path, const tufa_
     if (status == TUFA_OK)
         status = read_table(*table, &input, options ? options : &(tufa_table_options){0});
     close(input.descriptor);
+    if (status == TUFA_OK && options && options->add_z)
+        status = add_z(*table);
     if (status == TUFA_OK) {
         tf_table_survey(*table);
         return TUFA_OK;
