@@ -15,11 +15,11 @@ typedef struct {
     bool accumulate;       /* adds to TUFA_FORCE rather than replacing it */
 } tufa_lj_options;
 
-/* Sums over the pairs within the cutoff, each counted once. */
+/* Sums over the pairs within the cutoff, each counted once. The pressure is
+ * (2 x kinetic energy + virial) / (dims x volume). */
 typedef struct {
     double energy;
-    double
-        virial; /* of separation . force; the pressure is (2 x kinetic energy + virial) / (dims x volume) */
+    double virial; /* of separation . force */
     int64_t pairs;
 } tufa_lj_report;
 

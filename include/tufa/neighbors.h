@@ -36,8 +36,7 @@ typedef struct {
     int32_t first, second;
 } tufa_place_pair;
 
-/* Lists each pair within the cutoff once, as of the cell list's last update. It needs the cell list no more.
- */
+/* Lists each pair within the cutoff once, as of the cell list's last update. The cell list may then go. */
 tufa_status tufa_pair_list_create(const tufa_cell_list *cells, tufa_pair_list **list);
 
 void tufa_pair_list_destroy(tufa_pair_list *list);
@@ -52,8 +51,8 @@ tufa_status tufa_pair_list_access(const tufa_pair_list *list, const tufa_place_p
 /* Zero in any member but the cutoff selects its default. */
 typedef struct {
     double cutoff;
-    double
-        skin; /* by default 0.12 cutoffs; TUFA_NO_SKIN for none. At most what fits the periodic box is used */
+    /* By default 0.12 cutoffs; TUFA_NO_SKIN for none. At most what fits the periodic box is used. */
+    double skin;
     tufa_domain domain;
 } tufa_verlet_options;
 

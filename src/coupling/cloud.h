@@ -2,7 +2,6 @@
 #ifndef TF_CLOUD_H
 #define TF_CLOUD_H
 
-#include <float.h>
 #include <math.h>
 
 #include <tufa/coupling.h>
@@ -32,13 +31,25 @@ tufa_status tf_clouds_check(const tufa_particles *particles, const tf_clouds *cl
 
 TUFA_END_DECLS
 
-/* A cloud along one axis: the cells of the box that have a share. */
+/* A smaller share counts as none, so that the product of three cannot underflow. */
+#define TF_LEAST_SHARE 0x1p-300
+
+enum {
+    TF_CLOUD_CELLS = 27,
+};
+
+/* A cloud along one axis: the cells of the box that have a share, and the blocks that they lie in. */
 typedef struct {
-    int count;
-    int32_t cells[3];
-    int32_t blocks[3], offsets[3]; /* along this axis: the cell's block, and its part of the cell's number */
+    int count, block_count;
     double shares[3];
+    int32_t offsets[3]; /* this axis's part of each cell's number within its block */
+    int32_t blocks[3];  /* which of the origins is that block's */
+    int32_t origins[3];
 } tf_span;
+
+typedef struct {
+    tf_span x, y, z;
+} tf_spans;
 
 /* Returns the lowest cell of a cloud at x, and gives the shares from there on. */
 TUFA_INLINE double tf_cloud_shares(const tufa_coupling *options, int axis, double x, double shares[3])
@@ -68,32 +79,58 @@ TUFA_INLINE void tf_cloud_span(const tf_clouds *clouds, int axis, int64_t slot, 
     if (periodic && (first < 0 || first >= extent))
         first -= extent * floor(first / extent);
 
-    int count = 0;
+    /* Arrays are indexed by constants alone, which keeps them in registers. */
     int64_t cell = (int64_t)first;
-    for (int k = 0; k < 3; k++) {
-        if (shares[k] > 0 && cell >= 0 && cell < extent) {
-            const int32_t at = (int32_t)cell;
-            span->cells[count] = lo + at;
-            span->blocks[count] = at >> tufa_block_shift(topology->dims, axis);
-            span->offsets[count] =
-                tufa_block_offset(topology->dims, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
-            span->shares[count++] = shares[k];
-        }
+    for (int k = 0; k < 2 && (shares[0] < TF_LEAST_SHARE || cell < 0); k++) {
+        shares[0] = shares[1], shares[1] = shares[2], shares[2] = 0;
         cell = periodic && cell + 1 == extent ? 0 : cell + 1;
     }
+    const int32_t within = tufa_block_edge(topology->dims, axis) - 1;
+    const int32_t stride = tufa_block_offset(topology->dims, axis == 0, axis == 1, axis == 2);
+    int count = 0;
+    int64_t origins[3];
+    for (int k = 0; k < 3; k++) {
+        count += count == k && shares[k] >= TF_LEAST_SHARE && cell >= 0 && cell < extent;
+        span->shares[k] = shares[k];
+        span->offsets[k] = (int32_t)(cell & within) * stride;
+        origins[k] = lo + (cell & ~(int64_t)within);
+        cell = periodic && cell + 1 == extent ? 0 : cell + 1;
+    }
+    const int second = count > 1 && origins[1] != origins[0];
+    const int third = second + (count > 2 && origins[2] != origins[1]);
     span->count = count;
+    span->block_count = count ? third + 1 : 0;
+    span->blocks[0] = 0, span->blocks[1] = second, span->blocks[2] = third;
+    span->origins[0] = (int32_t)origins[0];
+    span->origins[1] = (int32_t)(second ? origins[1] : origins[2]);
+    span->origins[2] = (int32_t)origins[2];
 }
 
-TUFA_INLINE void tf_cloud_spans(const tf_clouds *clouds, int64_t slot, tf_span *x, tf_span *y, tf_span *z)
+/* Returns whether any of the cloud is in the box. */
+TUFA_INLINE bool tf_cloud_spans(const tf_clouds *clouds, int64_t slot, tf_spans *spans)
 {
-    tf_cloud_span(clouds, 0, slot, x);
-    tf_cloud_span(clouds, 1, slot, y);
-    tf_cloud_span(clouds, 2, slot, z);
+    tf_cloud_span(clouds, 0, slot, &spans->x);
+    tf_cloud_span(clouds, 1, slot, &spans->y);
+    tf_cloud_span(clouds, 2, slot, &spans->z);
+    return spans->x.count && spans->y.count && spans->z.count;
 }
 
-enum {
-    TF_CLOUD_CELLS = 27,
-};
+/* Loops over a cloud's cells or blocks, as `member` is count or block_count. */
+#define TF_FOR_SPANS(i, j, k, spans, member)            \
+    for (int k = 0; (k) < (spans)->z.member; (k)++)     \
+        for (int j = 0; (j) < (spans)->y.member; (j)++) \
+            for (int i = 0; (i) < (spans)->x.member; (i)++)
+
+TUFA_INLINE tufa_point tf_spans_origin(const tf_spans *spans, int i, int j, int k)
+{
+    const tufa_point origin = {{spans->x.origins[i], spans->y.origins[j], spans->z.origins[k]}};
+    return origin;
+}
+
+TUFA_INLINE int tf_spans_offset(const tf_spans *spans, int i, int j, int k)
+{
+    return spans->x.offsets[i] + spans->y.offsets[j] + spans->z.offsets[k];
+}
 
 /* A cloud's active cells. */
 typedef struct {
@@ -103,32 +140,25 @@ typedef struct {
     double scale; /* on each share, to make up for missing cells */
 } tf_cloud;
 
-/* Finds a cloud's active cells, but stops once it has `enough`. */
-TUFA_INLINE void tf_cloud_find(const tf_clouds *clouds, int64_t slot, int enough, tf_cloud *cloud)
+TUFA_INLINE void tf_cloud_find(const tf_clouds *clouds, int64_t slot, tf_cloud *cloud)
 {
-    tf_span x, y, z;
-    tf_cloud_spans(clouds, slot, &x, &y, &z);
-    int32_t block = TUFA_ABSENT, known[3] = {-1, -1, -1}; /* where that block lies */
+    tf_spans spans;
+    int32_t blocks[3][3][3];
+    (void)tf_cloud_spans(clouds, slot, &spans);
+    TF_FOR_SPANS (i, j, k, &spans, block_count)
+        blocks[k][j][i] = tufa_topology_find(&clouds->topology, tf_spans_origin(&spans, i, j, k));
+
     double covered = 0;
     int count = 0;
-    for (int k = 0; k < z.count && count < enough; k++) {
-        for (int j = 0; j < y.count && count < enough; j++) {
-            for (int i = 0; i < x.count && count < enough; i++) {
-                if (x.blocks[i] != known[0] || y.blocks[j] != known[1] || z.blocks[k] != known[2]) {
-                    const tufa_point cell = {{x.cells[i], y.cells[j], z.cells[k]}};
-                    block = tufa_topology_find(&clouds->topology, cell);
-                    known[0] = x.blocks[i], known[1] = y.blocks[j], known[2] = z.blocks[k];
-                }
-                const int64_t found =
-                    tufa_block_slot(&clouds->topology, block, x.offsets[i] + y.offsets[j] + z.offsets[k]);
-                const double share = x.shares[i] * y.shares[j] * z.shares[k];
-                if (found == TUFA_ABSENT || share < DBL_MIN)
-                    continue;
-                cloud->slots[count] = found;
-                cloud->shares[count++] = share;
-                covered += share;
-            }
-        }
+    TF_FOR_SPANS (i, j, k, &spans, count) {
+        const int32_t block = blocks[spans.z.blocks[k]][spans.y.blocks[j]][spans.x.blocks[i]];
+        const int64_t found = tufa_block_slot(&clouds->topology, block, tf_spans_offset(&spans, i, j, k));
+        if (found == TUFA_ABSENT)
+            continue;
+        const double share = spans.x.shares[i] * (spans.y.shares[j] * spans.z.shares[k]);
+        cloud->slots[count] = found;
+        cloud->shares[count++] = share;
+        covered += share;
     }
     cloud->count = count;
     cloud->scale = clouds->options.clip || !count ? 1 : 1 / covered;

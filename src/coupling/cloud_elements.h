@@ -11,13 +11,18 @@ typedef struct {
 TF_INLINE bool has_cells(const stray_args *args, int64_t slot)
 {
     const tf_clouds *clouds = &args->clouds;
-    if (args->in_box) {
-        tf_span x, y, z;
-        tf_cloud_spans(clouds, slot, &x, &y, &z);
-        return x.count && y.count && z.count;
-    }
+    tf_spans spans;
+    if (!tf_cloud_spans(clouds, slot, &spans))
+        return false;
+    if (args->in_box)
+        return true;
+
+    /* The first cell nearly always settles it. */
+    const int32_t block = tufa_topology_find(&clouds->topology, tf_spans_origin(&spans, 0, 0, 0));
+    if (tufa_block_slot(&clouds->topology, block, tf_spans_offset(&spans, 0, 0, 0)) != TUFA_ABSENT)
+        return true;
     tf_cloud cloud;
-    tf_cloud_find(clouds, slot, 1, &cloud);
+    tf_cloud_find(clouds, slot, &cloud);
     return cloud.count > 0;
 }
 

@@ -9,8 +9,8 @@ static tufa_status bound_clouds(const tufa_particles *particles, const tufa_coup
     TF_TRY(tufa_particles_bounds(particles, lo, hi));
     for (int axis = 0; axis < particles->dims; axis++) {
         const double first = tf_cloud_shares(coupling, axis, lo[axis], shares);
-        const double end =
-            tf_cloud_shares(coupling, axis, hi[axis], shares) + 1 + (shares[1] > 0) + (shares[2] > 0);
+        const double last = tf_cloud_shares(coupling, axis, hi[axis], shares);
+        const double end = last + 1 + (shares[1] >= TF_LEAST_SHARE) + (shares[2] >= TF_LEAST_SHARE);
         if (first < -TUFA_MAX_COORDINATE || end > TUFA_MAX_COORDINATE)
             return TF_FAIL(particles->context, TUFA_INVALID,
                            "the particles span %g to %g along %c, more than %d cells from the origin",

@@ -9,30 +9,18 @@ typedef struct {
     tf_patches patches; /* one for each distinct key */
 } cover_args;
 
-/* Keeps one cell of each block. */
-TF_INLINE void thin_to_blocks(tf_span *span)
-{
-    int kept = 0;
-    for (int k = 0; k < span->count; k++)
-        if (k == 0 || span->blocks[k] != span->blocks[k - 1])
-            span->cells[kept++] = span->cells[k];
-    span->count = kept;
-}
-
 /* Counts the keys while there is no room for them yet. */
 TF_ELEMENT(key_cloud_blocks, cover_args)
 {
-    tf_span x, y, z;
-    tf_cloud_spans(&args->clouds, i, &x, &y, &z);
-    thin_to_blocks(&x), thin_to_blocks(&y), thin_to_blocks(&z);
-    const int count = x.count * y.count * z.count;
-    if (!args->keys)
-        args->first_keys[i] = count;
-    for (int k = 0; k < count && args->keys; k++) {
-        const tufa_point cell = {
-            {x.cells[k % x.count], y.cells[k / x.count % y.count], z.cells[k / x.count / y.count]}};
-        args->keys[args->first_keys[i] + k] = tf_block_key(&args->clouds.topology, cell);
+    tf_spans spans;
+    (void)tf_cloud_spans(&args->clouds, i, &spans);
+    if (!args->keys) {
+        args->first_keys[i] = (int64_t)spans.x.block_count * spans.y.block_count * spans.z.block_count;
+        return;
     }
+    uint64_t *key = args->keys + args->first_keys[i];
+    TF_FOR_SPANS (x, y, z, &spans, block_count)
+        *key++ = tf_block_key(&args->clouds.topology, tf_spans_origin(&spans, x, y, z));
 }
 
 TF_ELEMENT(open_cloud_patch, cover_args)
@@ -57,19 +45,16 @@ TF_INLINE int64_t patch_with_key(const cover_args *args, uint64_t key)
 
 TF_ELEMENT(mark_cloud_cells, cover_args)
 {
-    const tufa_topology *topology = &args->clouds.topology;
-    tf_span x, y, z;
-    tf_cloud_spans(&args->clouds, i, &x, &y, &z);
-    int64_t patch = 0;
-    for (int row = 0; row < y.count * z.count; row++) {
-        for (int k = 0; k < x.count; k++) {
-            const tufa_point cell = {{x.cells[k], y.cells[row % y.count], z.cells[row / y.count]}};
-            const uint64_t key = tf_block_key(topology, cell);
-            if (key != args->keys[patch])
-                patch = patch_with_key(args, key);
-            const int offset = tufa_topology_offset(topology, cell);
-            tf_atomic_or(&args->patches.masks[patch * TUFA_BLOCK_WORDS + offset / TF_WORD_CELLS],
-                         (uint64_t)1 << offset % TF_WORD_CELLS);
-        }
+    tf_spans spans;
+    int64_t patches[3][3][3];
+    (void)tf_cloud_spans(&args->clouds, i, &spans);
+    TF_FOR_SPANS (x, y, z, &spans, block_count)
+        patches[z][y][x] =
+            patch_with_key(args, tf_block_key(&args->clouds.topology, tf_spans_origin(&spans, x, y, z)));
+    TF_FOR_SPANS (x, y, z, &spans, count) {
+        const int64_t patch = patches[spans.z.blocks[z]][spans.y.blocks[y]][spans.x.blocks[x]];
+        const int offset = tf_spans_offset(&spans, x, y, z);
+        tf_atomic_or(&args->patches.masks[patch * TUFA_BLOCK_WORDS + offset / TF_WORD_CELLS],
+                     (uint64_t)1 << offset % TF_WORD_CELLS);
     }
 }

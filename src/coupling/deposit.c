@@ -51,10 +51,8 @@ tufa_status tufa_particles_deposit(const tufa_particles *particles, tufa_attribu
                                    tufa_field *field, const tufa_coupling *coupling)
 {
     tufa_context *context = particles->context;
-    deposit_args args = {.count = particles->count,
-                         .otherwise = tf_attribute_default(attribute),
-                         .fine_unit =
-                             ldexp(1, spare_bits(particles->count) - 4)}; /* for 27 halves a particle */
+    deposit_args args = {.count = particles->count, .otherwise = tf_attribute_default(attribute)};
+    args.fine_unit = ldexp(1, spare_bits(particles->count) - 4); /* for 27 halves a particle */
     TF_TRY(tf_clouds_on_field(particles, attribute, field, coupling, &args.clouds));
     if (!tufa_type_is_real(field->type))
         return TF_FAIL(context, TUFA_INVALID, "a deposit needs a field of f32 or f64, not %s",

@@ -46,7 +46,7 @@ TF_ELEMENT(deposit_cloud, deposit_args)
 {
     const double value = ldexp(deposited_value(args, i), args->shift);
     tf_cloud cloud;
-    tf_cloud_find(&args->clouds, i, TF_CLOUD_CELLS, &cloud);
+    tf_cloud_find(&args->clouds, i, &cloud);
     for (int k = 0; k < cloud.count; k++) {
         const double share = value * (cloud.shares[k] * cloud.scale), whole = rint(share);
         tf_atomic_add(&args->coarse[cloud.slots[k]], (int64_t)whole);

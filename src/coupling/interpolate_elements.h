@@ -14,7 +14,7 @@ TF_ELEMENT(interpolate_cloud, interpolate_args)
     const tufa_type type = args->target.type;
     const double factor = tf_cloud_factor(&args->clouds, i);
     tf_cloud cloud;
-    tf_cloud_find(&args->clouds, i, TF_CLOUD_CELLS, &cloud);
+    tf_cloud_find(&args->clouds, i, &cloud);
     for (int c = 0; c < args->target.components; c++) {
         double mean = 0;
         for (int k = 0; k < cloud.count; k++) {

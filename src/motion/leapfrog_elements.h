@@ -53,8 +53,7 @@ TF_INLINE void kick_vector(const move_args *args, double rate[3], const double c
         rate[a] = rounded(rate[a] + args->plan.kick_time * change[a], wide);
 }
 
-/* A value as it was loaded. Converting it later lets a thread start all its loads before it needs the first.
- */
+/* A value as it was loaded. Converting it later lets a thread start all its loads at once. */
 typedef struct {
     float narrow;
     double wide;

@@ -92,7 +92,7 @@ tufa_status tf_particles_permute(tufa_particles *particles, const int32_t *order
     for (size_t size = 1; size <= sizeof(uint64_t); size++)
         tufa_memory_free(context, spares[size]);
     if (status == TUFA_OK) {
-        particles->count = count;
+        particles->count = particles->shuffled = count;
         particles->layout++;
     }
     return status;
@@ -108,9 +108,10 @@ static tufa_status close_gaps(tufa_particles *particles, removal_args *args)
     TF_TRY(tufa_memory_copy(context, &gone, args->gone_by_slot + args->count, sizeof gone));
     if (!gone)
         return TUFA_OK;
-    const int64_t kept = args->count - gone;
+    const int64_t kept = args->count - gone, shuffled = TF_MIN(particles->shuffled, kept);
     TF_TRY(TF_FOR_EACH(context, list_kept_particle, args->count, args));
     TF_TRY(tf_particles_permute(particles, args->order, kept));
+    particles->shuffled = shuffled; /* since the order is kept */
     args->places = particles->places;
     TF_TRY(TF_FOR_EACH(context, renumber_particle, kept, args));
     TF_TRY(tufa_memory_copy(context, particles->ids, args->kept_ids, (size_t)kept * sizeof *args->kept_ids));

@@ -22,7 +22,8 @@ struct tufa_particles {
     int dims;
     tufa_type type;
     int64_t count, capacity, next_id, layout;
-    int64_t steps; /* of the leapfrog */
+    int64_t shuffled; /* from this slot on, each particle's slot is its place */
+    int64_t steps;    /* of the leapfrog */
     double seconds;
 
     int32_t *places; /* by slot */

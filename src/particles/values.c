@@ -6,7 +6,7 @@ tufa_status tf_particles_fill_from(tufa_particles *particles, tufa_attribute att
                                    double value)
 {
     const attribute_args args = {
-        .attribute = particles->attributes[attribute], .value = value, .format.first = first};
+        .attribute = particles->attributes[attribute], .value = value, .first_slot = first};
     return TF_FOR_EACH(particles->context, fill_particle, particles->count - first, &args);
 }
 
@@ -34,12 +34,21 @@ static tufa_status settle_format(const tufa_particles *particles, const void *va
     return TUFA_OK;
 }
 
+/* Sets the first slot that may hold one of the array's places, and returns how many may. */
+static int64_t find_slots(const tufa_particles *particles, attribute_args *args)
+{
+    const int64_t first = args->format.first, end = first + args->format.count;
+    args->first_slot = first < particles->shuffled ? 0 : first;
+    return TF_MAX(end, particles->shuffled) - args->first_slot;
+}
+
 /* A host array reaches the device through a copy. */
 static tufa_status transfer(const tufa_particles *particles, attribute_args *args, void *values)
 {
     tufa_context *context = particles->context;
     const size_t row_bytes = (size_t)args->attribute.components * (size_t)tufa_type_size(args->format.type);
     const size_t bytes = (size_t)args->format.count * row_bytes;
+    const int64_t slots = find_slots(particles, args);
     char *staged = NULL;
     if (args->format.space != context->backend->space)
         TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args->format.count, row_bytes, &staged));
@@ -47,7 +56,7 @@ static tufa_status transfer(const tufa_particles *particles, attribute_args *arg
     tufa_status status =
         staged && !args->reading ? tufa_memory_copy(context, staged, values, bytes) : TUFA_OK;
     if (status == TUFA_OK)
-        status = TF_FOR_EACH(context, transfer_particle, particles->count, args);
+        status = TF_FOR_EACH(context, transfer_particle, slots, args);
     if (status == TUFA_OK && staged && args->reading)
         status = tufa_memory_copy(context, values, staged, bytes);
     tufa_memory_free(context, staged);

@@ -6,7 +6,8 @@
 
 typedef struct {
     tf_attribute attribute;
-    double value; /* to fill with, or of an attribute that is not stored */
+    double value;       /* to fill with, or of an attribute that is not stored */
+    int64_t first_slot; /* that element 0 stands for */
     const int32_t *places;
     char *array;
     tufa_particle_format format;
@@ -16,7 +17,7 @@ typedef struct {
 TF_ELEMENT(fill_particle, attribute_args)
 {
     const tufa_type type = args->attribute.type;
-    const int64_t offset = (args->format.first + i) * tufa_type_size(type);
+    const int64_t offset = (args->first_slot + i) * tufa_type_size(type);
     for (int c = 0; c < args->attribute.components; c++)
         tufa_value_store((char *)args->attribute.arrays[c] + offset, type, args->value);
 }
@@ -34,7 +35,7 @@ TF_ELEMENT(transfer_particle, attribute_args)
 {
     const tf_attribute *attribute = &args->attribute;
     const tufa_particle_format format = args->format;
-    const int64_t row = args->places[i] - format.first;
+    const int64_t slot = args->first_slot + i, row = args->places[slot] - format.first;
     for (int c = 0; c < attribute->components && row >= 0 && row < format.count; c++) {
         const int64_t index = format.planar ? c * format.count + row : row * attribute->components + c;
         char *outer = args->array + index * tufa_type_size(format.type);
@@ -42,7 +43,7 @@ TF_ELEMENT(transfer_particle, attribute_args)
             tufa_value_store(outer, format.type, args->value);
             continue;
         }
-        char *inner = (char *)attribute->arrays[c] + i * tufa_type_size(attribute->type);
+        char *inner = (char *)attribute->arrays[c] + slot * tufa_type_size(attribute->type);
         if (args->reading)
             convert(outer, format.type, inner, attribute->type);
         else

@@ -23,9 +23,9 @@ enum {
 
 extern const tufa_pair_callback tf_lj_forces, tf_lj_survey;
 
-/* W = scale x shape(r / cutoff) */
+/* W = root_scale^2 x shape(r / cutoff). A float may not hold the scale itself, which goes as 1 / cutoff^3. */
 typedef struct {
-    double scale, per_cutoff;
+    double root_scale, per_cutoff;
 } sph_kernel_params;
 
 typedef struct {

@@ -52,8 +52,8 @@ static tufa_status set_up(tufa_sph *sph, tufa_verlet_list *list, const tufa_sph_
     tufa_particles *particles = tufa_verlet_list_particles(list);
     const int dims = tufa_particles_dims(particles);
     const double cutoff = tufa_verlet_list_describe(list).options.cutoff;
-    sph->kernel_params =
-        (sph_kernel_params){kernels[options->kernel].scales[dims - 1] / pow(cutoff, dims), 1 / cutoff};
+    sph->kernel_params = (sph_kernel_params){
+        sqrt(kernels[options->kernel].scales[dims - 1]) / pow(cutoff, dims / 2.0), 1 / cutoff};
 
     tufa_attribute density = 0, pressure = 0;
     TRY(tufa_particles_define(particles, "density", tufa_particles_type(particles), 1, &density));

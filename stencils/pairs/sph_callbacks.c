@@ -4,6 +4,7 @@
 #include "callbacks.h"
 
 #define reach_of TUFA_TYPED(reach_of)
+#define scaled_mass TUFA_TYPED(scaled_mass)
 #define add_density TUFA_TYPED(add_density)
 #define load_of TUFA_TYPED(load_of)
 #define add_force TUFA_TYPED(add_force)
@@ -13,10 +14,15 @@ TUFA_INLINE tufa_real reach_of(tufa_real distance2, const sph_kernel_params *par
     return tufa_sqrt(distance2) * (tufa_real)params->per_cutoff;
 }
 
+TUFA_INLINE tufa_real scaled_mass(const tufa_real *particle, const sph_kernel_params *params)
+{
+    return particle[SPH_MASS] * (tufa_real)params->root_scale * (tufa_real)params->root_scale;
+}
+
 TUFA_INLINE void add_density(tufa_real shape, const tufa_real *other, tufa_real *sums,
                              const sph_kernel_params *params)
 {
-    sums[0] = tufa_fma(other[SPH_MASS] * (tufa_real)params->scale, shape, sums[0]);
+    sums[0] = tufa_fma(scaled_mass(other, params), shape, sums[0]);
 }
 
 TUFA_INLINE tufa_real load_of(const tufa_real *particle)
@@ -30,7 +36,7 @@ TUFA_INLINE void add_force(tufa_real fall, const tufa_real *separation, const tu
                            const tufa_real *other, tufa_real *sums, const sph_kernel_params *params)
 {
     const tufa_real per_cutoff = (tufa_real)params->per_cutoff;
-    const tufa_real load = (other[SPH_MASS] * (tufa_real)params->scale) * (load_of(self) + load_of(other));
+    const tufa_real load = scaled_mass(other, params) * (load_of(self) + load_of(other));
     const tufa_real push = self[SPH_MASS] * (per_cutoff * per_cutoff) * load * fall;
     TUFA_UNROLL
     for (int axis = 0; axis < 3; axis++)

@@ -144,6 +144,29 @@ BACKEND_TEST(sph, a_lattice_has_its_density_and_rests)
     tufa_context_destroy(context);
 }
 
+/* Gas in centimetres and grams, where 1 / cutoff^3 is too small for a float. */
+BACKEND_TEST(sph, floats_serve_in_astronomical_units)
+{
+    const double cutoff = 1e16, mass = 1e30, pressure = 1e-8, positions[] = {0, 0, 0, cutoff / 2, 0, 0};
+    tufa_context *context = test_context(backend);
+    fluid f = fluid_create(context, 3, TUFA_F32, 2, positions, (tufa_verlet_options){.cutoff = cutoff});
+    tufa_sph *sph = NULL;
+    ASSERT_OK(context, tufa_sph_create(f.list, NULL, &sph));
+    ASSERT_OK(context, tufa_particles_fill(f.particles, TUFA_MASS, mass));
+    ASSERT_OK(context,
+              tufa_particles_fill(f.particles, tufa_particles_find(f.particles, "pressure"), pressure));
+    ASSERT_OK(context, tufa_sph_density(sph));
+    ASSERT_OK(context, tufa_sph_forces(sph));
+
+    const double scale = 8 / M_PI / pow(cutoff, 3), density = 1.25 * mass * scale;
+    const double force = mass * mass * 2 * pressure / (density * density) * 1.5 * scale / cutoff;
+    fluid_expect(&f, tufa_particles_find(f.particles, "density"), (double[]){density, density}, 1e-5);
+    fluid_expect(&f, TUFA_FORCE, (double[]){-force, 0, 0, force, 0, 0}, 1e-5);
+    tufa_sph_destroy(sph);
+    fluid_destroy(&f);
+    tufa_context_destroy(context);
+}
+
 BACKEND_TEST(sph, bad_input_is_refused)
 {
     tufa_context *context = test_context(backend);

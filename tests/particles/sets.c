@@ -130,12 +130,27 @@ static tufa_status remove_some(model *m)
     return TUFA_OK;
 }
 
+/* The last places are those that no sort may have moved yet. */
+static tufa_status write_last(model *m)
+{
+    if (!m->count)
+        return TUFA_OK;
+    const int64_t place = m->count - 1 - below(m, m->count < 4 ? m->count : 4);
+    const double mass = (double)below(m, 200);
+    const tufa_particle_format one = {.type = TUFA_F64, .first = place, .count = 1};
+    const tufa_status status = tufa_particles_write(m->particles, TUFA_MASS, &mass, &one);
+    if (status == TUFA_OK)
+        m->values[1][place][0] = mass;
+    return status;
+}
+
 static tufa_status edit(model *m)
 {
-    switch (below(m, 7)) {
+    switch (below(m, 8)) {
     case 0: return add_some(m);
     case 1: return remove_some(m);
     case 2: return tufa_particles_sort(m->particles);
+    case 3: return write_last(m);
     default: return write_some(m);
     }
 }
