@@ -116,10 +116,12 @@ TUFA_INLINE bool tf_cloud_spans(const tf_clouds *clouds, int64_t slot, tf_spans 
 }
 
 /* Loops over a cloud's cells or blocks, as `member` is count or block_count. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define TF_FOR_SPANS(i, j, k, spans, member)            \
     for (int k = 0; (k) < (spans)->z.member; (k)++)     \
         for (int j = 0; (j) < (spans)->y.member; (j)++) \
             for (int i = 0; (i) < (spans)->x.member; (i)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 TUFA_INLINE tufa_point tf_spans_origin(const tf_spans *spans, int i, int j, int k)
 {

@@ -64,7 +64,8 @@ static tufa_status find_longest_row(tufa_context *context, row_args *args, doubl
     return status;
 }
 
-/* From the counts, gives every row ample room if that at most doubles the memory, and else just enough. */
+/* From the counts, gives every row ample room if that fits and at most doubles the memory, and else just
+ * enough. */
 static tufa_status plan_rows(tufa_verlet_list *list, row_args *args)
 {
     tufa_context *context = list->cells.particles->context;
@@ -76,9 +77,12 @@ static tufa_status plan_rows(tufa_verlet_list *list, row_args *args)
     TF_TRY(context->backend->scan(context, args->starts, bundles + 1, &needed));
 
     const int64_t room = (int64_t)(1.25 * longest / 4) + 3, ample = bundles * room << args->bundle_bits;
-    args->room = ample <= 2 * needed ? room : 0;
-    const int64_t quads = (args->room ? ample : needed) + SPARE_QUADS;
-    TF_TRY(tf_list_array_reserve(context, &list->quads, quads, sizeof *args->quads));
+    const size_t size = sizeof *args->quads;
+    const bool roomy = ample <= 2 * needed &&
+                       tf_list_array_reserve(context, &list->quads, ample + SPARE_QUADS, size) == TUFA_OK;
+    if (!roomy)
+        TF_TRY(tf_list_array_reserve(context, &list->quads, needed + SPARE_QUADS, size));
+    args->room = roomy ? room : 0;
     args->quads = list->quads.memory;
     return TUFA_OK;
 }

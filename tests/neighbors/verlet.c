@@ -73,15 +73,16 @@ BACKEND_TEST(verlet, rebuilds_only_when_needed)
     c.x[17][1] += 0.002;
     cr_assert_eq(update(list), 2);
 
-    const tufa_space space = backend == TUFA_BACKEND_CPU ? TUFA_HOST_MEMORY : TUFA_DEVICE_MEMORY;
-    const int64_t allocations = tufa_memory_query(context, space).system_allocations;
-    const size_t bytes = list_bytes(context);
+    const tufa_memory_report before = tufa_memory_query(context, tufa_context_space(context));
     for (int step = 0; step < 5; step++) {
         c.x[step][0] += 1;
         cr_assert_eq(update(list), 3 + step);
     }
-    cr_assert(tufa_memory_query(context, space).system_allocations == allocations &&
-              list_bytes(context) == bytes);
+    const tufa_memory_report after = tufa_memory_query(context, tufa_context_space(context));
+    cr_assert_eq(after.total.in_use, before.total.in_use);
+#ifndef __SANITIZE_ADDRESS__ /* under which the pool keeps no memory for reuse */
+    cr_assert_eq(after.system_allocations, before.system_allocations);
+#endif
 
     /* The rows outgrow their room. */
     for (int i = 0; i < 3 * 200; i++)
@@ -98,6 +99,27 @@ BACKEND_TEST(verlet, rebuilds_only_when_needed)
     cr_assert_eq(update(list), 2);
     finish(list);
     tufa_context_destroy(context);
+}
+
+/* Returns the bytes of a list in which each particle has about 170 neighbours. */
+static size_t bytes_within(size_t limit)
+{
+    tufa_context *context = test_context_with(
+        (tufa_context_options){TUFA_BACKEND_CPU, .memory_limit = {limit}, .separate_allocations = true});
+    fill_box(context, 500, 4);
+    tufa_verlet_list *list = list_with_skin(0.25);
+    c.x[0][0] += 1;
+    cr_assert_eq(update(list), 2);
+    const size_t bytes = list_bytes(context);
+    finish(list);
+    tufa_context_destroy(context);
+    return bytes;
+}
+
+Test(cpu_verlet, rows_do_without_spare_room_when_memory_is_short)
+{
+    const size_t roomy = bytes_within(0);
+    cr_assert_lt(bytes_within(roomy), roomy);
 }
 
 static void assert_refused_until_updated(tufa_cell_list *cells, tufa_verlet_list *verlet)
