@@ -62,8 +62,8 @@ TF_INLINE void tf_atomic_store(int32_t *target, int32_t value)
 }
 
 /* Neighbouring threads take neighbouring items. */
-#define TF_CHUNK_FIRST_(i) ((i) / 32 * 32 * TF_CHUNK_ITEMS + (i) % 32)
 #define TF_CHUNK_STRIDE_ 32
+#define TF_UNROLLED _Pragma("unroll")
 
 /* Stores `desired` if the target holds `expected`, and returns what it held. */
 TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32_t desired)
@@ -142,8 +142,8 @@ TF_INLINE void tf_atomic_store(int32_t *target, int32_t value) // NOLINT(readabi
     __atomic_store_n(target, value, __ATOMIC_RELAXED);
 }
 
-#define TF_CHUNK_FIRST_(i) ((i)*TF_CHUNK_ITEMS)
 #define TF_CHUNK_STRIDE_ 1
+#define TF_UNROLLED
 
 // NOLINTNEXTLINE(readability-non-const-parameter)
 TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32_t desired)
@@ -154,19 +154,30 @@ TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32
 
 #endif
 
-/* An element that leaves a partial sum takes a chunk of items, in the order that suits its back end. */
+/* The elements that `count` items need when each takes several. */
+TUFA_INLINE int64_t tf_elements_for(int64_t count, int each)
+{
+    return tf_divide_up(count, (int64_t)32 * each) * 32;
+}
+
+/* Item k of element i, in the order that suits its back end. It may be past the last. */
+TF_INLINE int64_t tf_item_of(int64_t i, int k, int each)
+{
+    return (i / TF_CHUNK_STRIDE_ * each + k) * TF_CHUNK_STRIDE_ + i % TF_CHUNK_STRIDE_;
+}
+
+/* An element that leaves a partial sum takes a chunk of items. */
 enum {
     TF_CHUNK_ITEMS = 16,
 };
 
-/* The elements that `count` items need. */
 TUFA_INLINE int64_t tf_chunk_count(int64_t count)
 {
-    return tf_divide_up(count, (int64_t)32 * TF_CHUNK_ITEMS) * 32;
+    return tf_elements_for(count, TF_CHUNK_ITEMS);
 }
 
 #define TF_FOR_CHUNK(item, i, count)                                                                   \
-    for (int64_t item = TF_CHUNK_FIRST_(i),                                                            \
+    for (int64_t item = tf_item_of(i, 0, TF_CHUNK_ITEMS),                                                            \
                  end_ = TF_MIN((item) + (int64_t)TF_CHUNK_ITEMS * TF_CHUNK_STRIDE_, (int64_t)(count)); \
          (item) < end_; (item) += TF_CHUNK_STRIDE_)
 

@@ -46,10 +46,10 @@ static tufa_status list_groups(tf_sums *sums, group_args *args)
     TF_TRY(tufa_memory_copy(context, &groups, args->numbers + nodes, sizeof groups));
     sums->copies = args->copies = groups > GROUPS_WORTH_A_COPY * sums->samples ? sums->samples : 0;
     sums->group_count = sums->samples + sums->copies + groups;
-    sums->walk.row_count = args->count + sums->samples + sums->copies * TF_GROUP_SIZE;
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, sums->group_count, sizeof *args->groups, &args->groups));
     sums->walk.groups = args->groups;
-    return TF_FOR_EACH(context, list_group, nodes, args);
+    TF_TRY(TF_FOR_EACH(context, list_group, nodes, args));
+    return TF_FOR_EACH(context, ready_group, sums->group_count, args);
 }
 
 tufa_status tf_sums_prepare(tf_sums *sums)
@@ -99,18 +99,17 @@ tufa_status tf_sums_walk(tf_sums *sums, const tf_law *law, tf_criterion criterio
 {
     tufa_context *context = sums->tree->particles->context;
     tf_walk_args *walk = &sums->walk;
+    const int64_t rows = sums->tree->count + sums->samples + sums->copies * TF_GROUP_SIZE;
     if (!walk->results)
-        TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, law->results * walk->row_count, sizeof *walk->results,
-                           &walk->results));
+        TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, rows * law->results, sizeof *walk->results, &walk->results));
     if (law != sums->law && criterion.angle > 0)
         TF_TRY(tf_sums_find_moments(sums, law));
-    group_args args = args_of(sums);
+
     const int64_t tried = sums->copies ? sums->samples + sums->copies : sums->group_count;
     const int64_t count = is_trial ? tried : sums->group_count - tried;
-    args.first = is_trial ? 0 : tried;
-    args.criterion = criterion;
-    TF_TRY(TF_FOR_EACH(context, ready_group, count, &args));
     tf_walk_args part = *walk;
-    part.groups += args.first;
+    part.criterion = criterion;
+    part.samples = is_trial ? sums->samples : 0;
+    part.groups += is_trial ? 0 : tried;
     return count ? context->backend->for_each(context, &law->walk, count * TF_GROUP_ELEMENTS, &part) : TUFA_OK;
 }

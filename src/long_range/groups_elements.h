@@ -17,8 +17,6 @@ typedef struct {
     int32_t *numbers; /* 1 for a node that starts a group; after the scan, that group's number */
     tf_group *groups;
     int samples, copies;
-    int64_t first; /* of the groups to ready */
-    tf_criterion criterion;
 } group_args;
 
 TF_ELEMENT(gather_dipole, group_args)
@@ -164,9 +162,10 @@ TF_INLINE float estimate_pull(const group_args *args, const tf_group *group)
             square += offset[axis] * offset[axis];
         }
         const float radius = node.radius * root_radius;
-        const bool opens = node.children && radius * radius > square;
+        const bool holds_group = node.start <= group->start && group->start < node.start + node.count;
+        const bool opens = node.children && (holds_group || radius * radius > square);
         index = opens ? tf_first_child(node.children) : node.next;
-        if (opens || (node.start <= group->start && group->start < node.start + node.count))
+        if (opens || holds_group)
             continue;
         const float g = 1 / sqrtf(square), size = node.weight * g * g;
         for (int axis = 0; axis < 3; axis++)
@@ -176,14 +175,10 @@ TF_INLINE float estimate_pull(const group_args *args, const tf_group *group)
     return fmaxf(hypotf(hypotf(pull[0], pull[1]), pull[2]), least_share * sizes);
 }
 
-/* The sample is summed with errors too small to matter beside those that it measures. */
 TF_ELEMENT(ready_group, group_args)
 {
-    const bool is_sample = args->first + i < args->samples, by_angle = args->criterion.tolerance == 0;
-    tf_group group = args->groups[args->first + i];
+    tf_group group = args->groups[i];
     measure_group(args, &group);
-    group.angle = (float)(args->criterion.angle * (!is_sample ? 1 : by_angle ? 0.5 : 0.7));
-    const float tolerance = (float)(args->criterion.tolerance / (is_sample ? 16 : 1));
-    group.allowance = by_angle ? INFINITY : tolerance * estimate_pull(args, &group);
-    args->groups[args->first + i] = group;
+    group.pull = args->dipoles ? 0 : estimate_pull(args, &group);
+    args->groups[i] = group;
 }

@@ -5,7 +5,7 @@
 #include "long_range/expansion.h"
 
 enum {
-    RESULTS = TF_DIPOLES ? 6 : 4,
+    RESULTS = TF_DIPOLES ? TF_DIPOLE_RESULTS : TF_GRAVITY_RESULTS,
     LEAST_MID_COUNT = 16, /* fewer particles are cheaper one by one */
 };
 
@@ -14,13 +14,19 @@ typedef struct {
     tf_group group;
     double per_unit;
     real root_radius, softening2;
+    real angle2, allowance; /* the latter for each node's error */
 } frame;
 
-TF_INLINE frame frame_of(const tf_walk_args *args, int64_t group)
+/* The sample is summed with errors too small to matter beside those that it measures. */
+TF_INLINE frame frame_of(const tf_walk_args *args, int64_t index)
 {
-    const double per_unit = 1 / args->groups[group].unit, softening = args->softening * per_unit;
-    const frame made = {args->groups[group], per_unit, (real)(args->root_radius * per_unit),
-                        (real)(softening * softening)};
+    const tf_group group = args->groups[index];
+    const bool is_sample = index < args->samples, by_angle = args->criterion.tolerance == 0;
+    const double per_unit = 1 / group.unit, softening = args->softening * per_unit;
+    const real angle = (real)args->criterion.angle * (real)(!is_sample ? 1 : by_angle ? 0.3 : 0.7);
+    const real tolerance = (real)args->criterion.tolerance / (is_sample ? 16 : 1);
+    const frame made = {group, per_unit, (real)(args->root_radius * per_unit), (real)(softening * softening),
+                        angle * angle, by_angle ? INFINITY : tolerance * group.pull};
     return made;
 }
 
@@ -43,7 +49,7 @@ typedef enum {
 TF_INLINE bool is_far_enough(const frame *f, const tf_probe *node, real own_radius, real square)
 {
     const real radius = node->radius * f->root_radius, reach = own_radius + radius;
-    if (!(reach * reach < square * (f->group.angle * f->group.angle)))
+    if (!(reach * reach < square * f->angle2))
         return false;
     const real g = inverse_root(square), ours = own_radius * g, theirs = radius * g;
     const real share = TF_MAX(ours, theirs) * TF_MAX(ours, theirs);
@@ -53,7 +59,7 @@ TF_INLINE bool is_far_enough(const frame *f, const tf_probe *node, real own_radi
         our_error *= ours;
         their_error *= theirs;
     }
-    return !(node->weight * g * g * (our_error + their_error) > f->group.allowance * share);
+    return !(node->weight * g * g * (our_error + their_error) > f->allowance * share);
 }
 
 /* A group's own particles are summed apart. */
@@ -234,7 +240,7 @@ TF_INLINE void store_result(const tf_walk_args *args, const frame *f, int target
     UNROLLED
     for (int n = 0; n < lengths; n++)
         value *= f->per_unit;
-    args->results[result * args->row_count + f->group.row + target] = value;
+    args->results[((int64_t)f->group.row + target) * RESULTS + result] = value;
 }
 
 #endif

@@ -10,6 +10,7 @@ enum {
     LEAST_SAMPLES = 256,
     PARTICLES_A_SAMPLE = 256,
     MOST_TRIALS = 10,
+    DIPOLE_LEAF_SIZE = 16, /* their pairs cost more, so it pays to sum fewer */
 };
 
 static const double default_accuracy = 1e-3;
@@ -27,7 +28,7 @@ static const tf_law *law_of(const tf_sums *sums, bool is_wide)
 static tf_criterion criterion_for(const tf_sums *sums, const tf_law *law, double error)
 {
     if (sums->of_dipoles)
-        return (tf_criterion){fmin(1.65 * pow(error, 1.0 / law->order), 0.8), 0};
+        return (tf_criterion){fmin(1.68 * pow(error, 1.0 / law->order), 0.8), 0};
     return (tf_criterion){0.85, 0.15 * error};
 }
 
@@ -119,12 +120,13 @@ static tufa_status compute(tufa_particles *particles, tf_sums *sums, const tufa_
 {
     const double started = tf_clock();
     tufa_long_range_report found = {0};
+    const tufa_tree_options shape = {.leaf_size = sums->of_dipoles ? DIPOLE_LEAF_SIZE : 0};
     tufa_tree *own_tree = NULL;
     TF_TRY(check_summation(particles, summation));
     if (!isfinite(sums->constant))
         return TF_FAIL(particles->context, TUFA_INVALID, "the force's constant is %g", sums->constant);
     if (!summation->tree)
-        TF_TRY(tufa_tree_create(particles, NULL, &own_tree));
+        TF_TRY(tufa_tree_create(particles, &shape, &own_tree));
     sums->tree = own_tree ? own_tree : summation->tree;
     sums->constant = sums->constant != 0 ? sums->constant : 1;
 

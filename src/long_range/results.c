@@ -103,9 +103,15 @@ tufa_status tf_sums_find_energy(const tf_sums *sums, double *energy)
 
 tufa_status tf_sums_store(const tf_sums *sums, bool accumulate)
 {
+    tufa_context *context = sums->tree->particles->context;
     TF_TRY(tf_particles_store(sums->tree->particles, first_of(sums)));
     TF_TRY(tf_particles_store(sums->tree->particles, second_of(sums)));
     result_args args = args_of(sums);
     args.accumulate = accumulate;
-    return TF_FOR_EACH(sums->tree->particles->context, store_results, args.count, &args);
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args.count, sizeof *args.bodies, &args.bodies));
+    tufa_status status = TF_FOR_EACH(context, find_body_of_slot, args.count, &args);
+    if (status == TUFA_OK)
+        status = TF_FOR_EACH(context, store_results, args.count, &args);
+    tufa_memory_free(context, args.bodies);
+    return status;
 }

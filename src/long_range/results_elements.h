@@ -15,6 +15,7 @@ typedef struct {
     sample_row *rows;
 
     const int32_t *order;
+    int32_t *bodies; /* of each slot */
     tf_column first, second;
     bool accumulate;
 } result_args;
@@ -32,13 +33,12 @@ TF_INLINE double square_of(const double v[3])
 
 TF_INLINE effect effect_on(const tf_walk_args *walk, int64_t body, int64_t row)
 {
-    const double *results = walk->results + row;
-    const int64_t stride = walk->row_count;
-    effect found = {{results[0], results[stride], results[2 * stride]}, {-results[3 * stride], 0, 0}, 0, 0};
+    const double *results = walk->results + row * (walk->dipoles ? TF_DIPOLE_RESULTS : TF_GRAVITY_RESULTS);
+    effect found = {{results[0], results[1], results[2]}, {-results[3], 0, 0}, 0, 0};
     if (!walk->dipoles)
         return found;
     const tf_body dipole = walk->dipoles[body];
-    const double *m = dipole.at, field[3] = {results[3 * stride], results[4 * stride], results[5 * stride]};
+    const double *m = dipole.at, *field = results + 3;
     for (int axis = 0; axis < 3; axis++) {
         const int next = (axis + 1) % 3, last = (axis + 2) % 3;
         found.second[axis] = m[next] * field[last] - m[last] * field[next];
@@ -78,7 +78,7 @@ TF_ELEMENT(compare_sample, result_args)
     args->rows[i] = row;
 }
 
-TF_INLINE void store_vector(const result_args *args, const tf_column *column, int32_t slot, const double v[3])
+TF_INLINE void store_vector(const result_args *args, const tf_column *column, int64_t slot, const double v[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         const double before = args->accumulate ? tf_column_get(column, axis, slot) : 0;
@@ -86,9 +86,15 @@ TF_INLINE void store_vector(const result_args *args, const tf_column *column, in
     }
 }
 
+TF_ELEMENT(find_body_of_slot, result_args)
+{
+    args->bodies[args->order[i]] = (int32_t)i;
+}
+
+/* Goes slot by slot, since one scattered read costs far less than a scattered write to each array. */
 TF_ELEMENT(store_results, result_args)
 {
-    const effect found = effect_on(&args->walk, i, i);
-    store_vector(args, &args->first, args->order[i], found.first);
-    store_vector(args, &args->second, args->order[i], found.second);
+    const effect found = effect_on(&args->walk, args->bodies[i], args->bodies[i]);
+    store_vector(args, &args->first, i, found.first);
+    store_vector(args, &args->second, i, found.second);
 }

@@ -9,12 +9,6 @@ enum {
     TF_MOST_SAMPLES = 1024,
 };
 
-/* When a node is far enough. */
-typedef struct {
-    double angle;     /* 0: never */
-    double tolerance; /* of a node's error over the acceleration; 0: the angle alone decides */
-} tf_criterion;
-
 typedef struct {
     const tufa_tree *tree;
     bool of_dipoles;

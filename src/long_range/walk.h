@@ -18,6 +18,8 @@ enum {
     TF_GROUP_ELEMENTS = 32, /* of a walk, for each group: a warp */
     TF_FLOAT_ORDER = 5, /* of the expansions */
     TF_DOUBLE_ORDER = 6,
+    TF_GRAVITY_RESULTS = 4,
+    TF_DIPOLE_RESULTS = 6,
 };
 
 /* What a walk needs of a node. */
@@ -33,14 +35,22 @@ typedef struct __attribute__((aligned(16))) {
 typedef struct {
     double center[3], unit;
     float half[3], radius; /* of its box and its sphere, in its unit */
-    float angle;           /* bounds the sum of the radii over the distance */
-    float allowance;       /* bounds each node's estimated error; infinite where the angle alone decides */
+    float pull;            /* a rough acceleration, for gravity */
     int32_t start, count;
     int32_t row; /* of its first result */
 } tf_group;
 
+/* When a node is far enough. */
 typedef struct {
-    int64_t node_count, row_count;
+    double angle;     /* bounds the sum of the radii over the distance; 0: never */
+    double tolerance; /* bounds a node's error over the acceleration; 0: the angle alone decides */
+} tf_criterion;
+
+typedef struct {
+    tf_criterion criterion;
+    int samples; /* the first groups, which are summed more finely */
+
+    int64_t node_count;
     double root_radius, softening;
     double per_strength; /* scales masses or dipoles to about 1 */
 
@@ -50,8 +60,8 @@ typedef struct {
     const tf_group *groups;
     void *moments; /* in fours: the first four of every node, then the next four */
 
-    /* An array of row_count for each result, from scaled sources: the acceleration and minus the potential,
-     * or the force and the field. */
+    /* A row for each target, from scaled sources: the acceleration and minus the potential, or the force and
+     * the field. */
     double *results;
 
     tf_tier tier;

@@ -72,7 +72,8 @@ static tufa_status bin(tufa_cell_list *list, binning_args *args, binning_flags *
     if (list->measures)
         TF_TRY(tf_frame_fit(&list->frame, list->particles));
     tf_frame_lay_cells(&list->frame, &list->view);
-    const int64_t count = list->view.points.count, starts = (int64_t)list->view.bucket_count + 1;
+    const int64_t flights = tf_elements_for(list->view.points.count, FLIGHT);
+    const int64_t starts = (int64_t)list->view.bucket_count + 1;
     const int64_t words = starts + (int64_t)(sizeof *flags / sizeof *args->starts);
     TF_TRY(tf_list_array_reserve(context, &list->starts, words, sizeof *args->starts));
     list->view.starts = args->starts = list->starts.memory;
@@ -80,10 +81,10 @@ static tufa_status bin(tufa_cell_list *list, binning_args *args, binning_flags *
     args->view = list->view;
 
     TF_TRY(context->backend->fill(context, args->starts, 0, (size_t)words * sizeof *args->starts));
-    TF_TRY(TF_FOR_EACH(context, bin_particle, count, args));
+    TF_TRY(TF_FOR_EACH(context, bin_particles, flights, args));
     TF_TRY(context->backend->scan_counts(context, args->starts, starts));
-    TF_TRY(TF_FOR_EACH(context, seat_binned_particle, count, args));
-    TF_TRY(TF_FOR_EACH(context, rank_binned_particle, count, args));
+    TF_TRY(TF_FOR_EACH(context, seat_binned_particles, flights, args));
+    TF_TRY(TF_FOR_EACH(context, rank_binned_particles, flights, args));
     return tufa_memory_copy(context, flags, args->flags, sizeof *flags);
 }
 

@@ -5,7 +5,13 @@
 
 enum {
     MOST_RANKED = UINT8_MAX, /* ranking is quadratic, so a fuller bucket calls for a radix sort */
+    FLIGHT = 4,              /* items that an element loads together, or a GPU would mostly wait */
 };
+
+/* Marks the first slot of each bucket. */
+#define OPENS_BUCKET INT32_MIN
+
+#define FOR_FLIGHT(k) TF_UNROLLED for (int k = 0; (k) < FLIGHT; (k)++)
 
 typedef struct {
     int32_t not_finite, outside, crowded;
@@ -42,43 +48,101 @@ TF_INLINE int32_t join_bucket(int32_t *counts, int32_t bucket)
 #endif
 }
 
-TF_ELEMENT(bin_particle, binning_args)
+/* Past the last item, a flight repeats it. */
+TF_INLINE int32_t item_to_load(const binning_args *args, int64_t i, int k)
 {
-    double x[3];
-    int64_t cell[3];
-    tf_position_load(&args->positions, i, x);
-    if (!isfinite(x[0]) || !isfinite(x[1]) || !isfinite(x[2]))
-        tf_atomic_store(&args->flags->not_finite, 1);
-    tufa_cell_make_point(&args->view, x);
-    if (!tufa_cell_locate(&args->view, x, cell))
-        tf_atomic_store(&args->flags->outside, 1);
-    const int32_t bucket = tufa_cell_bucket(&args->view, cell), arrival = join_bucket(args->starts, bucket);
-    if (arrival == MOST_RANKED)
-        tf_atomic_store(&args->flags->crowded, 1);
-    args->buckets[i] = bucket;
-    args->arrivals[i] = (uint8_t)arrival;
+    return (int32_t)TF_MIN(tf_item_of(i, k, FLIGHT), args->view.points.count - 1);
 }
 
-TF_ELEMENT(seat_binned_particle, binning_args)
+TF_INLINE bool has_item(const binning_args *args, int64_t i, int k)
 {
-    const int32_t seat = args->starts[args->buckets[i]] + args->arrivals[i];
-    if (!args->flags->crowded)
-        args->slots[seat] = (int32_t)i;
+    return tf_item_of(i, k, FLIGHT) < args->view.points.count;
 }
 
-TF_ELEMENT(rank_binned_particle, binning_args)
+/* With the type and the axes decided once, no load waits for another. */
+TF_INLINE void load_flight(const tf_column *positions, const int32_t slots[FLIGHT], double x[FLIGHT][3])
 {
-    const int32_t slot = (int32_t)i, bucket = args->buckets[i];
-    double x[3];
-    tf_position_load(&args->positions, slot, x);
-    const int32_t start = args->starts[bucket], end = args->starts[bucket + 1];
+    if (positions->wide || !positions->at[2]) {
+        FOR_FLIGHT (k)
+            tf_position_load(positions, slots[k], x[k]);
+        return;
+    }
+    FOR_FLIGHT (k)
+        for (int a = 0; a < 3; a++)
+            x[k][a] = ((const float *)positions->at[a])[slots[k]];
+}
+
+TF_ELEMENT(bin_particles, binning_args)
+{
+    int32_t slots[FLIGHT];
+    double x[FLIGHT][3];
+    FOR_FLIGHT (k)
+        slots[k] = item_to_load(args, i, k);
+    load_flight(&args->positions, slots, x);
+    FOR_FLIGHT (k) {
+        int64_t cell[3];
+        if (!has_item(args, i, k))
+            break;
+        if (!isfinite(x[k][0]) || !isfinite(x[k][1]) || !isfinite(x[k][2]))
+            tf_atomic_store(&args->flags->not_finite, 1);
+        tufa_cell_make_point(&args->view, x[k]);
+        if (!tufa_cell_locate(&args->view, x[k], cell))
+            tf_atomic_store(&args->flags->outside, 1);
+        const int32_t bucket = tufa_cell_bucket(&args->view, cell), arrival = join_bucket(args->starts, bucket);
+        if (arrival == MOST_RANKED)
+            tf_atomic_store(&args->flags->crowded, 1);
+        args->buckets[slots[k]] = bucket;
+        args->arrivals[slots[k]] = (uint8_t)arrival;
+    }
+}
+
+TF_ELEMENT(seat_binned_particles, binning_args)
+{
+    int32_t arrivals[FLIGHT], seats[FLIGHT];
+    FOR_FLIGHT (k) {
+        arrivals[k] = args->arrivals[item_to_load(args, i, k)];
+        seats[k] = args->starts[args->buckets[item_to_load(args, i, k)]] + arrivals[k];
+    }
     if (args->flags->crowded)
         return;
-    int32_t index = start;
-    for (int32_t k = start; k < end; k++)
-        index += args->slots[k] < slot;
-    tufa_cell_make_point(&args->view, x);
-    tf_point_store(args->points, args->view.points.wide, index, x, slot);
+    FOR_FLIGHT (k)
+        if (has_item(args, i, k))
+            args->slots[seats[k]] = item_to_load(args, i, k) | (arrivals[k] ? 0 : OPENS_BUCKET);
+}
+
+/* Where a seat's particle goes when its bucket is in the order of slots. */
+TF_INLINE int32_t rank_of(const binning_args *args, int32_t seat, int32_t entry)
+{
+    const int32_t slot = entry & INT32_MAX;
+    int32_t index = seat;
+    for (int32_t before = seat - 1; entry >= 0; before--) {
+        entry = args->slots[before];
+        index -= (entry & INT32_MAX) > slot;
+    }
+    for (int32_t after = seat + 1; after < args->view.points.count && args->slots[after] >= 0; after++)
+        index += args->slots[after] < slot;
+    return index;
+}
+
+/* Goes seat by seat, since scattered reads cost far less than scattered writes. */
+TF_ELEMENT(rank_binned_particles, binning_args)
+{
+    int32_t entries[FLIGHT], slots[FLIGHT];
+    double x[FLIGHT][3];
+    if (args->flags->crowded)
+        return;
+    FOR_FLIGHT (k) {
+        entries[k] = args->slots[item_to_load(args, i, k)];
+        slots[k] = entries[k] & INT32_MAX;
+    }
+    load_flight(&args->positions, slots, x);
+    FOR_FLIGHT (k) {
+        if (!has_item(args, i, k))
+            break;
+        tufa_cell_make_point(&args->view, x[k]);
+        tf_point_store(args->points, args->view.points.wide, rank_of(args, item_to_load(args, i, k), entries[k]),
+                       x[k], slots[k]);
+    }
 }
 
 TF_ELEMENT(key_binned_particle, binning_args)
