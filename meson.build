@@ -2,10 +2,14 @@ project('tufa', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=0.61',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'default_library=both'])
+  default_options: ['buildtype=release', 'warning_level=2', 'default_library=both'])
 
 cc = meson.get_compiler('c')
-add_project_arguments('-D_GNU_SOURCE', language: 'c')
+oldest_compiler = {'gcc': '16', 'clang': '22'}
+assert(cc.get_id() in oldest_compiler and cc.version().version_compare('>=' + oldest_compiler[cc.get_id()]),
+       'Tufa needs GCC 16 or Clang 22, or later: name one in CC')
+# Debian's Meson knows neither c_std=c23 nor these compilers' version of OpenMP, so both are plain flags.
+add_project_arguments('-std=c23', '-D_GNU_SOURCE', language: 'c')
 
 # What a stencil file needs. It includes and embeds itself by the path that the compiler was given, its
 # embedded text has a label that link-time optimisation would lose, and its loops must vectorise without
@@ -15,11 +19,11 @@ stencil_args = ['-iquote.', '-fno-lto', '-ffp-contract=off', '-fno-math-errno', 
 public_include = include_directories('include')
 private_include = include_directories('src')
 math = cc.find_library('m')
-openmp = dependency('openmp')
+openmp = declare_dependency(compile_args: '-fopenmp', link_args: '-fopenmp')
 
 library_sources = []
-# Tiles and images move values as plain bits.
-library_args = ['-fno-strict-aliasing']
+# Tiles and images move values as plain bits, and wide vectors pass only to functions that are inlined.
+library_args = ['-fno-strict-aliasing', '-Wno-psabi']
 library_dependencies = [math, openmp]
 subdir('src')
 subdir('stencils')

@@ -23,7 +23,7 @@ typedef struct {
     bench_pass pass;
 } array_pair;
 
-static const bench_dense_loops *loops_for(const bench_suite *suite __attribute__((unused)))
+static const bench_dense_loops *loops_for(const bench_suite *suite [[maybe_unused]])
 {
 #ifdef BENCH_HAVE_CUDA
     if (tufa_context_backend(suite->context) == TUFA_BACKEND_CUDA)
@@ -44,7 +44,7 @@ static tufa_status noise_create(bench_suite *suite, tufa_box box, tufa_type type
 {
     const tufa_dense_format format = {
         .box = box, .type = type, .components = components, .space = tufa_context_space(suite->context)};
-    *array = tufa_dense_make(NULL, &format);
+    *array = tufa_dense_make(nullptr, &format);
     BENCH_TRY(tufa_memory_allocate(suite->context, format.space, tufa_dense_bytes(&format), &array->data));
     return status_of(suite, loops_for(suite)->fill(array, tufa_context_threads(suite->context)));
 }

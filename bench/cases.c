@@ -138,7 +138,7 @@ const int bench_case_count = sizeof bench_cases / sizeof *bench_cases;
 tufa_status bench_measure(bench_suite *suite, const bench_scene *scene, const bench_case *what,
                           bench_setting setting, bench_result *result)
 {
-    suite->failure = NULL;
+    suite->failure = nullptr;
     if (setting.type == TUFA_F16 && !what->halves)
         return bench_refuse(suite, "this case has no half precision");
     const unsigned stencil_variants = 1U << BENCH_DEFAULT | 1U << BENCH_ONE_STEP | 1U << BENCH_OUTSIDE;

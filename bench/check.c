@@ -32,7 +32,7 @@ double bench_rounding(tufa_type type, int steps)
 TUFA_INLINE void step_cell(bench_equation equation, int dims, read_fn read, const void *source,
                            double *values)
 {
-    double star[STAR_VALUES], stepped[STAR_VALUES] = {0};
+    double star[STAR_VALUES], stepped[STAR_VALUES] = {};
     for (int f = 0; f < bench_components(equation); f++) {
         double *centre = &star[f * STAR_CELLS + STAR_CENTRE];
         *centre = read(source, 0, 0, f);

@@ -23,7 +23,7 @@ static const int directions[DIRECTIONS][3] = {
     {0, -1, 1},  {-1, 0, 1},  {0, 0, 1},  {1, 0, 1},  {0, 1, 1},
 };
 
-static const double magic = 3.0 / 16;
+constexpr double magic = 3.0 / 16;
 
 static int opposite(int i)
 {
@@ -44,7 +44,7 @@ static double equilibrium(const double *moments, int i)
 
 static void find_moments(const double *populations, double *moments)
 {
-    double density = 0, momentum[3] = {0};
+    double density = 0, momentum[3] = {};
     for (int i = 0; i < DIRECTIONS; i++) {
         density += populations[i];
         for (int axis = 0; axis < 3; axis++)
@@ -55,7 +55,7 @@ static void find_moments(const double *populations, double *moments)
         moments[VELOCITY + axis] = momentum[axis];
 }
 
-static void start(const void *data __attribute__((unused)), tufa_point cell, double *values)
+static void start(const void *data [[maybe_unused]], tufa_point cell, double *values)
 {
     values[PRESSURE] = BENCH_PRESSURE_SCALE * bench_noise(cell.at[0], cell.at[1], cell.at[2], 0);
     for (int axis = 0; axis < 3; axis++)
@@ -65,7 +65,7 @@ static void start(const void *data __attribute__((unused)), tufa_point cell, dou
         values[POPULATIONS + i] = equilibrium(values, i);
 }
 
-static void step(const void *data __attribute__((unused)), const tufa_dense_accessor *cell, double *values)
+static void step(const void *data [[maybe_unused]], const tufa_dense_accessor *cell, double *values)
 {
     double arrived[DIRECTIONS], excess[DIRECTIONS];
     for (int i = 0; i < DIRECTIONS; i++) {
@@ -92,7 +92,7 @@ tufa_status bench_check_flow(const bench_scene *scene, const tufa_field *pressur
      */
     const double tolerance =
         type == TUFA_F16 ? 0x1p-11 * BENCH_VELOCITY_SCALE * sqrt(steps) : bench_rounding(type, steps);
-    const bench_model model = {POPULATIONS + DIRECTIONS, start, step, NULL};
+    const bench_model model = {POPULATIONS + DIRECTIONS, start, step, nullptr};
     return bench_check_windows(scene, &model, &(bench_claim){{pressure, velocity}, steps, tolerance},
                                verified);
 }

@@ -20,7 +20,7 @@ static const char *fill(const tufa_dense *array, int threads)
 #pragma omp parallel for num_threads(threads) schedule(static)
     for (int64_t row = 0; row < rows; row++)
         fill_row(*array, row);
-    return NULL;
+    return nullptr;
 }
 
 TUFA_INLINE void step_tile_as(bench_equation equation, tufa_type type, bench_pass pass, int32_t x0,
@@ -59,7 +59,7 @@ static const char *step(bench_pass pass, int64_t steps, int threads)
                     step_tile(&pass, x0, y0, z);
         pass = bench_pass_next(pass);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Padding rows to whole cache lines costs more in traffic than their alignment saves. */

@@ -11,7 +11,7 @@ enum {
 };
 
 /* Rounding coordinates to float can move a squared distance by this times the box and the cutoff. */
-static const double doubt = 5e-7;
+constexpr double doubt = 5e-7;
 
 typedef struct {
     double x, y, z;
@@ -107,7 +107,7 @@ FOR_EACH_PROCESSOR static void add_sources(const bench_sources *sources, lanes *
 
 static void sum_group(const bench_sources *sources, bench_target targets[LANES])
 {
-    lanes group = {0};
+    lanes group = {};
     for (int lane = 0; lane < LANES; lane++) {
         const int64_t place = targets[lane].place;
         group.place[lane] = (double)place;

@@ -62,8 +62,7 @@ static tufa_status time_and_weigh(const bench_suite *suite, const bench_scene *s
 }
 
 tufa_status bench_measure_flow(bench_suite *suite, const bench_scene *scene,
-                               const void *data __attribute__((unused)), bench_setting setting,
-                               bench_result *result)
+                               const void *data [[maybe_unused]], bench_setting setting, bench_result *result)
 {
     if (!bench_setting_is_plain(setting))
         return bench_refuse(suite, "a lattice is stepped in only one way");

@@ -29,7 +29,7 @@ static tufa_status copy_mask(builder *build, const tufa_dense *mask)
 {
     const int64_t bytes = tufa_box_volume(&mask->box);
     build->mask = *mask;
-    build->mask.data = NULL;
+    build->mask.data = nullptr;
     build->mask.space = tufa_context_space(build->context);
     BENCH_TRY(tufa_memory_allocate(build->context, build->mask.space, bytes, &build->mask.data));
     return tufa_memory_copy(build->context, build->mask.data, mask->data, bytes);
@@ -73,8 +73,7 @@ static tufa_status check_and_time(bench_suite *suite, const bench_scene *scene, 
 }
 
 tufa_status bench_measure_grid(bench_suite *suite, const bench_scene *scene,
-                               const void *data __attribute__((unused)), bench_setting setting,
-                               bench_result *result)
+                               const void *data [[maybe_unused]], bench_setting setting, bench_result *result)
 {
     if (!bench_setting_is_plain(setting))
         return bench_refuse(suite, "a grid is built in only one way");

@@ -31,7 +31,7 @@ static tufa_status verify(const bench_scene *scene, const solving *run, double *
 {
     const bench_solver *solver = run->solver;
     const bench_known known =
-        scene->sample && !scene->altered ? scene->sample->known[solver->property] : (bench_known){0};
+        scene->sample && !scene->altered ? scene->sample->known[solver->property] : (bench_known){};
     *error = relative_error(run->answer.value, known.value);
     *verified = known.value == 0 || *error <= known.allowed_error;
     if (known.value != 0 && !known.other_scheme)

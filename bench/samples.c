@@ -11,7 +11,7 @@ static const bench_sample samples[] = {
     {"berea", "berea.tif", "berea.zip", .pore = 0, .axis = 0,
      .known = {{4.5475, 3e-4}, {0.04698, 0.25, .other_scheme = true}}},
     /* TauFactor's example of a cathode. The value is from conjugate gradients in double, to 1e-7. */
-    {"electrode", "electrode.tiff", NULL, .pore = 0, .axis = 2, .known = {{2.07724, 1e-4}}},
+    {"electrode", "electrode.tiff", nullptr, .pore = 0, .axis = 2, .known = {{2.07724, 1e-4}}},
     /* TauFactor's own benchmark, with its published value (Kench, Squires & Cooper 2023). */
     {"taufactor500", "TF-500x500x500-1x2x6-v3.tiff", "taufactor500.zip", .pore = 255, .axis = 2,
      .known = {{4.2431, 3e-4}}},
@@ -22,7 +22,7 @@ const bench_sample *bench_find_sample(const char *name)
     for (size_t i = 0; i < sizeof samples / sizeof *samples; i++)
         if (strcmp(name, samples[i].name) == 0)
             return &samples[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool locate(const char *file, char path[PATH_MAX])

@@ -3,7 +3,6 @@
 #define BENCH_SAMPLES_H
 
 #include <limits.h>
-#include <stdbool.h>
 
 typedef enum {
     BENCH_TORTUOSITY,   /* in the face convention */

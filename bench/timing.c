@@ -19,7 +19,7 @@ typedef struct {
 static const schedule cpu_schedule = {MAX_RUNS, 0.1}, gpu_schedule = {FEW_RUNS, 0.06};
 
 /* A warm-up that lasts this long has lost nothing worth knowing to being cold, and is itself the result. */
-static const double long_seconds = 30;
+constexpr double long_seconds = 30;
 
 static tufa_status time_once(const bench_work *work, int64_t steps, double *seconds)
 {

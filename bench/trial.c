@@ -12,11 +12,11 @@ enum {
 };
 
 /* The pairs that a sample may cost each thread. */
-static const double pair_budget = 6e8;
+constexpr double pair_budget = 6e8;
 
 tufa_status bench_trial_allocate(bench_trial *trial, int64_t count, size_t size, void *memory)
 {
-    void *buffer = trial->buffer_count < BENCH_MAX_BUFFERS ? calloc(count + 1, size) : NULL;
+    void *buffer = trial->buffer_count < BENCH_MAX_BUFFERS ? calloc(count + 1, size) : nullptr;
     *(void **)memory = buffer;
     if (!buffer) {
         tufa_context_fail(trial->context, TUFA_OUT_OF_MEMORY, "the check needs %zu more bytes on the host",
@@ -31,7 +31,7 @@ tufa_status bench_trial_read(bench_trial *trial, tufa_attribute attribute, void 
 {
     const int components = tufa_particles_describe(trial->particles, attribute).components;
     BENCH_TRY(bench_trial_allocate(trial, trial->count, components * sizeof(double), values));
-    return tufa_particles_read(trial->particles, attribute, *(void **)values, NULL);
+    return tufa_particles_read(trial->particles, attribute, *(void **)values, nullptr);
 }
 
 static int choose_sample_count(int64_t particles, bench_law law, int threads)
@@ -65,7 +65,7 @@ tufa_status bench_trial_sample(bench_trial *trial, bench_sources sources, bench_
 tufa_status bench_trial_rms_error(bench_trial *trial, const bench_targets *sample, int vector,
                                   tufa_attribute attribute, double *error)
 {
-    const double(*found)[3];
+    const double (*found)[3];
     BENCH_TRY(bench_trial_read(trial, attribute, &found));
     double errors = 0, sizes = 0;
     for (const bench_target *target = sample->targets; target < sample->targets + sample->count; target++)
@@ -126,7 +126,7 @@ void bench_trial_note(bench_trial *trial, const char *key, const char *words, do
 
 static tufa_status generate_and_measure(bench_trial *trial, const bench_workload *workload, tufa_type type)
 {
-    tufa_scene scene = workload->scene ? workload->scene() : (tufa_scene){0};
+    tufa_scene scene = workload->scene ? workload->scene() : (tufa_scene){};
     if (trial->cloud != BENCH_LATTICE) {
         scene.arrangement = trial->cloud == BENCH_PLUMMER ? TUFA_PLUMMER : TUFA_UNIFORM_CUBE;
         scene.jitter = 0;

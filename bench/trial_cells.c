@@ -8,7 +8,7 @@ enum {
 };
 
 /* Cells are a little wider than the cutoff, which must leave them room. */
-static const double cutoff_in_cells = 0.9999;
+constexpr double cutoff_in_cells = 0.9999;
 
 typedef struct {
     tufa_cell_list *cells;
@@ -30,7 +30,7 @@ static tufa_status build_pairs(void *state)
 {
     lists *made = state;
     tufa_pair_list_destroy(made->pairs);
-    made->pairs = NULL;
+    made->pairs = nullptr;
     BENCH_TRY(tufa_cell_list_update(made->cells));
     return tufa_pair_list_create(made->cells, &made->pairs);
 }
@@ -60,7 +60,7 @@ static tufa_status tally_cells(bench_trial *trial, const tufa_cell_list *cells, 
         tally *own = &tallies[places[tufa_point_slot(&view.points, index)]];
         if (own->count == 0)
             continue;
-        *own = (tally){0};
+        *own = (tally){};
         tufa_cell_walk walk = tufa_cell_walk_from(&view, index);
         for (tufa_neighbor_info neighbor; tufa_cell_walk_next(&view, &walk, &neighbor);)
             *own = (tally){own->count + 1, own->places + places[neighbor.slot]};
@@ -127,7 +127,7 @@ static tufa_status measure(bench_trial *trial)
 {
     if (trial->cloud != BENCH_CUBE)
         return tufa_context_fail(trial->context, TUFA_UNSUPPORTED, "only a cube is even and shuffled");
-    lists made = {0};
+    lists made = {};
     const tufa_status status = check_and_time(trial, &made);
     tufa_pair_list_destroy(made.pairs);
     tufa_cell_list_destroy(made.cells);

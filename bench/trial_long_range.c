@@ -3,10 +3,10 @@
 
 #include "trial.h"
 
-static const double default_accuracy = 1e-3;
+constexpr double default_accuracy = 1e-3;
 
 /* A root mean square over a sample can exceed the one over all particles by this factor. */
-static const double rms_leeway = 1.25;
+constexpr double rms_leeway = 1.25;
 
 typedef struct {
     tufa_particles *particles;
@@ -40,7 +40,7 @@ static double relative_error(const double found[3], const double exact[3])
 static tufa_status check_gravity(bench_trial *trial, double promised)
 {
     bench_targets sample;
-    const double(*found)[3];
+    const double (*found)[3];
     BENCH_TRY(bench_trial_sample(trial, (bench_sources){.law = BENCH_GRAVITY}, &sample));
     BENCH_TRY(bench_trial_read(trial, TUFA_ACCELERATION, &found));
 

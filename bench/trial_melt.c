@@ -10,10 +10,11 @@ enum {
     STEP_GRANULE = 50,   /* spans several builds of the list */
 };
 
-static const double cutoff = 2.5, time_step = 0.005;
+constexpr double cutoff = 2.5;
+constexpr double time_step = 0.005;
 
 /* Rounding decides on which side of the cutoff some pairs lie, and the force jumps there. */
-static const double allowed_error = 1e-3;
+constexpr double allowed_error = 1e-3;
 
 typedef struct {
     tufa_particles *particles;
@@ -22,9 +23,9 @@ typedef struct {
     bool started;
 } melt;
 
-static tufa_status find_forces(tufa_particles *particles __attribute__((unused)), void *model)
+static tufa_status find_forces(tufa_particles *particles [[maybe_unused]], void *model)
 {
-    return tufa_lj_compute(model, NULL);
+    return tufa_lj_compute(model, nullptr);
 }
 
 static tufa_status advance(void *state, int64_t steps)
@@ -41,7 +42,7 @@ static tufa_status check_and_time(bench_trial *trial, melt *run)
     const tufa_verlet_options options = {cutoff,
                                          .domain = tufa_periodic_box(trial->box, trial->box, trial->box)};
     BENCH_TRY(tufa_verlet_list_create(trial->particles, &options, &run->list));
-    BENCH_TRY(tufa_lj_create(run->list, NULL, &run->model));
+    BENCH_TRY(tufa_lj_create(run->list, nullptr, &run->model));
     BENCH_TRY(advance(run, MELTING_STEPS));
     bench_trial_weigh(trial);
 

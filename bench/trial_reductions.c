@@ -10,7 +10,7 @@ enum {
 
 /* The angular momentum's terms cancel, so its error is relative to the root of their squares' sum. Each term
  * may be rounded in the set's own type. */
-static const double allowed_error = 1e-6;
+constexpr double allowed_error = 1e-6;
 
 typedef struct {
     tufa_particles *particles;
@@ -26,7 +26,7 @@ static tufa_status sum_energy(void *state)
 static tufa_status sum_angular_momentum(void *state)
 {
     totals *found = state;
-    return tufa_particles_angular_momentum(found->particles, NULL, found->angular_momentum);
+    return tufa_particles_angular_momentum(found->particles, nullptr, found->angular_momentum);
 }
 
 static tufa_status check(bench_trial *trial, const totals *found)
@@ -36,7 +36,7 @@ static tufa_status check(bench_trial *trial, const totals *found)
     BENCH_TRY(bench_trial_read(trial, TUFA_POSITION, &x));
     BENCH_TRY(bench_trial_read(trial, TUFA_VELOCITY, &v));
 
-    double energy = 0, turn[3] = {0}, turn_squares = 0;
+    double energy = 0, turn[3] = {}, turn_squares = 0;
     for (int64_t i = 0; i < trial->count; i++)
         for (int axis = 0; axis < 3; axis++) {
             const int next = (axis + 1) % 3, last = (axis + 2) % 3;

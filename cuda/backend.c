@@ -19,9 +19,9 @@ tufa_status tf_cuda_select(tufa_context *context)
 
 static void *allocate(tufa_context *context, size_t bytes)
 {
-    void *memory = NULL;
+    void *memory = nullptr;
     if (tf_cuda_select(context) != TUFA_OK || tf_cuda_check(context, cudaMalloc(&memory, bytes)) != TUFA_OK)
-        return NULL;
+        return nullptr;
     return memory;
 }
 
@@ -66,7 +66,7 @@ static tufa_status open_device(tufa_context *context)
 static tufa_status finish(tufa_context *context)
 {
     TF_TRY(tf_cuda_select(context));
-    return tf_cuda_check(context, cudaStreamSynchronize(NULL));
+    return tf_cuda_check(context, cudaStreamSynchronize(nullptr));
 }
 
 static bool reaches(tufa_context *context, tufa_space space, const void *address)
@@ -82,14 +82,14 @@ static bool reaches(tufa_context *context, tufa_space space, const void *address
 static tufa_status copy(tufa_context *context, void *to, const void *from, size_t bytes)
 {
     TF_TRY(tf_cuda_select(context));
-    TF_TRY(tf_cuda_check(context, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, NULL)));
-    return tf_cuda_check(context, cudaStreamSynchronize(NULL));
+    TF_TRY(tf_cuda_check(context, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, nullptr)));
+    return tf_cuda_check(context, cudaStreamSynchronize(nullptr));
 }
 
 static tufa_status fill(tufa_context *context, void *memory, int byte, size_t bytes)
 {
     TF_TRY(tf_cuda_select(context));
-    return tf_cuda_check(context, cudaMemsetAsync(memory, byte, bytes, NULL));
+    return tf_cuda_check(context, cudaMemsetAsync(memory, byte, bytes, nullptr));
 }
 
 static tufa_status for_each(tufa_context *context, const tf_element *element, int64_t count, const void *args)

@@ -54,10 +54,10 @@ static bool read_entry(FILE *file, tf_digest key, tf_binary *binary)
 bool tf_cache_read(const tufa_context *context, tf_digest key, tf_binary *binary)
 {
     char path[PATH_MAX];
-    FILE *file = find_path(context, key, path) ? fopen(path, "rbe") : NULL;
+    FILE *file = find_path(context, key, path) ? fopen(path, "rbe") : nullptr;
     if (!file)
         return false;
-    tf_binary found = {NULL, 0};
+    tf_binary found = {nullptr, 0};
     const bool whole = read_entry(file, key, &found);
     (void)fclose(file);
     if (whole)

@@ -5,11 +5,11 @@
 #include "kernel.h"
 
 /* Fusing needs work for every processor. */
-static const int least_fused_layers_a_processor = 16;
+constexpr int least_fused_layers_a_processor = 16;
 /* A callback that needs more than this beside its registers is too heavy to fuse. */
-static const size_t most_fused_spill_bytes = 256;
+constexpr size_t most_fused_spill_bytes = 256;
 /* A second launch for whole blocks pays when this share of the blocks is whole. */
-static const double least_whole_share = 0.125;
+constexpr double least_whole_share = 0.125;
 
 typedef struct {
     tf_sweep_shape shape;
@@ -76,8 +76,12 @@ static tufa_status plan_one_step(tf_plan *plan)
     const tf_problem *problem = plan->problem;
     if (plan->has_split || problem->has_regions || problem->method == TUFA_METHOD_INDEX_TILE)
         return TUFA_OK;
-    split_args args = {
-        problem->grid->topology, problem->stencil.spec.shape, problem->stencil.spec.radius, NULL, NULL, NULL};
+    split_args args = {problem->grid->topology,
+                       problem->stencil.spec.shape,
+                       problem->stencil.spec.radius,
+                       nullptr,
+                       nullptr,
+                       nullptr};
     const tufa_status status = split_blocks(plan, &args);
     tufa_memory_free(plan->context, args.ranks);
     plan->has_split = status == TUFA_OK;
@@ -204,7 +208,7 @@ static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *op
         return launch(plan, &plan->fused, pass, operands, plan->runs, (int32_t)plan->run_count);
     /* One sweep alone reduces, so that the order of the sums does not depend on the method. */
     if (pass->partials || !plan->whole_count)
-        return launch(plan, &plan->index_tile, pass, operands, NULL, blocks);
+        return launch(plan, &plan->index_tile, pass, operands, nullptr, blocks);
     TF_TRY(launch(plan, &plan->whole_block, pass, operands, plan->order, plan->whole_count));
     return launch(plan, &plan->index_tile, pass, operands, plan->order + plan->whole_count,
                   blocks - plan->whole_count);

@@ -22,9 +22,10 @@ tufa_status tf_device_read(tufa_context *context, tf_device *device)
 tufa_status tf_kernel_load(tufa_context *context, tf_binary binary, const tf_sweep_shape *shape,
                            tf_kernel *kernel)
 {
-    tf_kernel loaded = {NULL, NULL, 0};
-    struct cudaFuncAttributes attributes = {0};
-    cudaError_t error = cudaLibraryLoadData(&loaded.library, binary.bytes, NULL, NULL, 0, NULL, NULL, 0);
+    tf_kernel loaded = {nullptr, nullptr, 0};
+    struct cudaFuncAttributes attributes = {};
+    cudaError_t error =
+        cudaLibraryLoadData(&loaded.library, binary.bytes, nullptr, nullptr, 0, nullptr, nullptr, 0);
     free(binary.bytes);
     if (error == cudaSuccess)
         error = cudaLibraryGetKernel(&loaded.function, loaded.library, "tufa_sweep");
@@ -54,5 +55,5 @@ tufa_status tf_kernel_launch(tufa_context *context, const tf_kernel *kernel, con
     const dim3 grid_dim = {(unsigned)tf_divide_up(count, shape->batch), 1, 1};
     const dim3 block_dim = {(unsigned)shape->threads, 1, 1};
     return tf_cuda_check(context, cudaLaunchKernel(kernel->function, grid_dim, block_dim, arguments,
-                                                   (size_t)shape->shared_bytes, NULL));
+                                                   (size_t)shape->shared_bytes, nullptr));
 }

@@ -12,17 +12,30 @@ toolkit_libraries = toolkit / (fs.is_dir(toolkit / 'lib64') ? 'lib64' : 'lib')
 toolkit_headers = ['-isystem', toolkit / 'include']
 runtime_version = cc.get_define('CUDART_VERSION', prefix: '#include <cuda_runtime_api.h>', args: toolkit_headers)
 
+# An older toolkit refuses the default C++ compiler, so it gets the newest one that it takes.
+nvcc_host = []
+foreach name : ['c++', 'g++-15', 'g++-14', 'g++-13', 'g++-12']
+  host = find_program(name, required: false)
+  if host.found() and run_command(nvcc_program, '-ccbin', host.full_path(), '-E', '-x', 'cu', '/dev/null',
+                                  check: false, capture: false).returncode() == 0
+    nvcc_host = ['-ccbin', host.full_path()]
+    break
+  endif
+endforeach
+
 # Loading compiled sweeps through the runtime (cudaLibraryLoadData) came with CUDA 12.8.
-have_cuda = runtime_version != '' and runtime_version.to_int() >= 12080
+have_cuda = runtime_version != '' and runtime_version.to_int() >= 12080 and nvcc_host.length() > 0
 if not have_cuda
-  assert(not get_option('cuda').enabled(), 'The CUDA back end needs CUDA 12.8 or later')
-  warning('The CUDA toolkit is older than 12.8: building for the CPU only')
+  need = 'The CUDA back end needs CUDA 12.8 or later, and a g++ that its nvcc supports'
+  assert(not get_option('cuda').enabled(), need)
+  warning(need + ': building for the CPU only')
   subdir_done()
 endif
 
+cpp_standard = run_command(nvcc_program, '--help', check: true).stdout().contains('c++23') ? '23' : '20'
 oldest_gpu = '75'
-contracting_nvcc = [nvcc_program, '-std=c++17', '-O3', '-Xcompiler', '-fPIC,-Wall,-Wextra',
-        '-gencode', 'arch=compute_@0@,code=compute_@0@'.format(oldest_gpu)]
+contracting_nvcc = [nvcc_program, nvcc_host, '-std=c++' + cpp_standard, '-O3', '-Xcompiler', '-fPIC,-Wall,-Wextra',
+                    '-gencode', 'arch=compute_@0@,code=compute_@0@'.format(oldest_gpu)]
 foreach architecture : get_option('gpu_architectures')
   contracting_nvcc += ['-gencode', 'arch=compute_@0@,code=sm_@0@'.format(architecture)]
 endforeach

@@ -16,7 +16,7 @@
     X(nvrtcGetCUBIN)
 
 typedef struct {
-#define DECLARE(name) __typeof__(name) *(name);
+#define DECLARE(name) typeof(name) *(name);
     NVRTC_FUNCTIONS(DECLARE)
 } nvrtc_api;
 
@@ -76,7 +76,7 @@ static tufa_status create_program(tufa_context *context, const nvrtc_api *api, t
         most++;
     TF_FOR_SOURCES (source, callback.sources)
         most += strlen(source.name);
-    header_list list = {tf_new(context, 2 * most * sizeof *list.names), NULL, 0};
+    header_list list = {tf_new(context, 2 * most * sizeof *list.names), nullptr, 0};
     if (!list.names)
         return TUFA_OUT_OF_MEMORY;
     list.texts = list.names + most;
@@ -131,7 +131,7 @@ tufa_status tf_nvrtc_compile(tufa_context *context, tf_callback callback, const 
                              int compute_capability, tf_binary *binary)
 {
     nvrtc_api api;
-    nvrtcProgram program = NULL;
+    nvrtcProgram program = nullptr;
     TF_TRY(load_api(context, &api));
     TF_TRY(create_program(context, &api, callback, text, &program));
     const tufa_status status = compile(context, &api, callback, program, compute_capability, binary);

@@ -116,11 +116,11 @@ static void define_visit(FILE *text, const void *shared)
 /* NULL if there is no memory for it. */
 static char *write_program(const program *p, const tf_sweep_variant *variant)
 {
-    char *contents = NULL;
+    char *contents = nullptr;
     size_t size = 0;
     FILE *text = open_memstream(&contents, &size);
     if (!text)
-        return NULL;
+        return nullptr;
     define_arrays(text, p);
     p->define_problem(text, p->problem);
     (void)fprintf(text, "%s#include \"sweeps/prelude.cuh\"\n", variant->tuning);
@@ -132,7 +132,7 @@ static char *write_program(const program *p, const tf_sweep_variant *variant)
     if (fclose(text) == 0 && !failed)
         return contents;
     free(contents);
-    return NULL;
+    return nullptr;
 }
 
 static tf_digest key_of(const char *text, const char *sources, int compute_capability)

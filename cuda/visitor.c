@@ -5,10 +5,10 @@
 #include "visitor_elements.h"
 
 /* Spills pass through the L2 cache, which already bounds a visit. */
-static const size_t most_spilled_bytes = 16;
+constexpr size_t most_spilled_bytes = 16;
 /* A second launch pays when quads hold this share of the blocks, and are enough to fill the GPU. */
-static const double least_quad_share = 0.25;
-static const int least_quads_a_processor = 4;
+constexpr double least_quad_share = 0.25;
+constexpr int least_quads_a_processor = 4;
 
 typedef struct {
     tf_sweep_shape shape;

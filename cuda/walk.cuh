@@ -172,8 +172,8 @@ TF_INLINE multipole load_queued(const tf_walk_args &args, const frame &f, const 
     load_node(&args, &f, nodes[index < count ? index : 0], 0, &node);
     if (index >= count) {
         node.radius = 0;
-        FOR_TERMS(k, LOWEST, LOWEST)
-        node.moments[k] = 0;
+        FOR_TERMS (k, LOWEST, LOWEST)
+            node.moments[k] = 0;
     }
     return node;
 }

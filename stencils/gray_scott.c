@@ -16,7 +16,7 @@ static const char *validate(const void *params, int dims)
         return "du, dv, feed, kill and dt must be finite and not negative";
     if (!(p->dt * p->du <= 0.5 / dims && p->dt * p->dv <= 0.5 / dims))
         return "the step is unstable unless dt * du and dt * dv are at most 1/6 (1/4 in 2D, 1/2 in 1D)";
-    return NULL;
+    return nullptr;
 }
 #endif
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double default_lattice_speed = 0.05;
+constexpr double default_lattice_speed = 0.05;
 
 /* The powers of length, time and density in each unit. */
 static const struct {
@@ -46,13 +46,13 @@ static const char *objection_to(const tufa_units_options *options)
         return "a lattice speed needs the physical speed that it stands for, and no relaxation time";
     if (options->speed == 0)
         return is_positive(options->relaxation_time - 0.5)
-                   ? NULL
+                   ? nullptr
                    : "the relaxation time must be finite and above 1/2";
     if (!is_positive(options->speed))
         return "the speed must be positive and finite";
     if (!(options->lattice_speed >= 0 && options->lattice_speed < sqrt(1.0 / 3)))
         return "the lattice speed must lie between 0 and that of sound, 0.577; up to 0.1 is usual";
-    return NULL;
+    return nullptr;
 }
 
 static double step_of(const tufa_units_options *options)

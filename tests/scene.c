@@ -123,7 +123,7 @@ tufa_dense scene_array(const scene *scene, const void *data, tufa_type type, int
 tufa_grid *scene_grid(const scene *scene, tufa_context *context)
 {
     const tufa_dense mask = scene_array(scene, scene->active, TUFA_U8, 1);
-    tufa_grid *grid = NULL;
+    tufa_grid *grid = nullptr;
     ASSERT_OK(context, tufa_grid_from_mask(context, &scene->options, &mask, &grid));
     return grid;
 }
@@ -142,7 +142,7 @@ tufa_field *scene_field(const scene *scene, tufa_grid *grid, tufa_type type, int
                         const double *values)
 {
     const tufa_dense array = scene_array(scene, values, TUFA_F64, components);
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_OK(tufa_grid_context(grid), tufa_field_create(grid, type, components, &field));
     ASSERT_OK(tufa_grid_context(grid), tufa_field_import(field, 0, &array));
     return field;

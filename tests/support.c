@@ -80,14 +80,14 @@ tufa_context *test_context_with(tufa_context_options options)
 #endif
     if (!options.threads)
         options.threads = 2;
-    tufa_context *context = NULL;
+    tufa_context *context = nullptr;
     const tufa_status status = tufa_context_create(&options, &context);
     if (status == TUFA_UNSUPPORTED && options.backend == TUFA_BACKEND_CUDA) {
         char reason[256];
         snprintf(reason, sizeof reason, "%s", tufa_context_error(context));
         tufa_context_destroy(context);
         skip_without_cuda(reason);
-        return NULL;
+        return nullptr;
     }
     ASSERT_OK(context, status);
     return context;
@@ -103,7 +103,7 @@ void *test_allocate(int64_t count, size_t size)
 
 void *copy_to_context(tufa_context *context, const void *memory, size_t bytes)
 {
-    void *copy = NULL;
+    void *copy = nullptr;
     ASSERT_OK(context, tufa_memory_allocate(context, tufa_context_space(context), bytes, &copy));
     ASSERT_OK(context, tufa_memory_copy(context, copy, memory, bytes));
     return copy;
@@ -157,7 +157,7 @@ test_path scratch_path(const char *name)
 
 test_path program_path(const char *relative)
 {
-    test_path program = {0};
+    test_path program = {};
     if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) < 0)
         abort();
     *strrchr(program.text, '/') = '\0';

@@ -209,7 +209,7 @@ static void report_failure(batch *batch, const sample *sample, json_t *report)
 /* A failure belongs to its axis, and the other axes are still solved. */
 static void solve_axis(batch *batch, sample *sample, int axis)
 {
-    axis_answer answer = {0};
+    axis_answer answer = {};
     double seconds;
     const bool solved = try_status(
         batch->context, solve_with_progress(batch, sample, axis, &answer, &seconds), &sample->failure);

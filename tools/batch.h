@@ -55,7 +55,7 @@ void drop_absent_axes(bool periodic[3], int dims);
 /* Checks the outputs, does the work and prints the results. Returns the highest exit status of any file. */
 int run_batch(const batch_options *options, const batch_solver *solver);
 
-#define LAST_BATCH_COLUMNS "voxel_x_m", "voxel_y_m", "voxel_z_m", "voxel_source", "error", NULL
+#define LAST_BATCH_COLUMNS "voxel_x_m", "voxel_y_m", "voxel_z_m", "voxel_source", "error", nullptr
 #define BATCH_NAMES_HELP \
     "With several files or axes, the names of saved fields and pictures gain the file's and the axis's.\n\n"
 

@@ -41,7 +41,7 @@ static bool scan_item(const char **list, char item[PATH_MAX])
         return false;
     const int length = strcspn(*list, ",");
     snprintf(item, PATH_MAX, "%.*s", length, *list);
-    *list = (*list)[length] ? *list + length + 1 : NULL;
+    *list = (*list)[length] ? *list + length + 1 : nullptr;
     return true;
 }
 
@@ -55,7 +55,7 @@ static const char *parse_set(const char *text, option_parser parse, unsigned *se
             return expected;
         *set |= 1U << value;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *parse_variant(const char *text, void *target)
@@ -63,7 +63,7 @@ static const char *parse_variant(const char *text, void *target)
     for (bench_variant variant = 0; variant < BENCH_VARIANT_COUNT; variant++)
         if (strcmp(text, bench_variant_name(variant)) == 0) {
             *(bench_variant *)target = variant;
-            return NULL;
+            return nullptr;
         }
     return "default, sorted, pairs, one-step or outside";
 }
@@ -83,7 +83,7 @@ static const char *parse_methods(const char *text, void *target)
     if (strcmp(text, "all") != 0)
         return parse_set(text, parse_method, target);
     *(unsigned *)target |= ((1U << BENCH_METHOD_COUNT) - 1) & ~(1U << TUFA_METHOD_CHECKED);
-    return NULL;
+    return nullptr;
 }
 
 static void check_case_name(const char *name)
@@ -103,7 +103,7 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     *options = (bench_options){.geometry = GEOMETRY_DEFAULTS, .steps = NOT_GIVEN};
     bench_choice *choice = &options->choice;
     const option_spec table[] = {
-        {"all", NULL, "every case, at the sizes of the published figures", parse_flag, &options->all},
+        {"all", nullptr, "every case, at the sizes of the published figures", parse_flag, &options->all},
         {"geometry", "LIST", "full, ball, shell, pack, samples or files; plummer, cube, lattice", parse_text,
          &options->geometries},
         {"size", "N|X,Y[,Z]", "the extents of generated geometries, or the number of particles",
@@ -215,7 +215,7 @@ static geometry_options describe_geometry(const bench_run *run, const char *name
         return geometry;
     }
     geometry.source = name;
-    geometry.size = (extents){0};
+    geometry.size = (extents){};
     const bench_sample *sample = bench_find_sample(name);
     if (sample && bench_locate_sample(sample, path)) {
         geometry.source = path;
@@ -228,7 +228,7 @@ static void drop_scene(bench_scene *scene)
 {
     tufa_grid_destroy(scene->grid);
     tufa_volume_destroy(scene->mask);
-    *scene = (bench_scene){0};
+    *scene = (bench_scene){};
 }
 
 /* Loads the geometry, unless the last case used it at the same size. */

@@ -34,7 +34,7 @@ static bool add_boundary(boundary_list *list, const char *text, int components)
 boundary_list parse_boundaries(const model *model, const text_list *fixes)
 {
     const int components = count_components(model);
-    boundary_list list = {0};
+    boundary_list list = {};
     for (int i = 0; i < fixes->count; i++)
         if (!add_boundary(&list, fixes->items[i], components))
             fail(EXIT_BAD_INPUT,
@@ -60,7 +60,7 @@ static void check_is_active(const tufa_range *values, const tufa_volume *inside,
 tufa_volume *label_regions(const boundary_list *boundaries, const tufa_volume *geometry,
                            const tufa_volume *mask)
 {
-    tufa_volume *labels = NULL;
+    tufa_volume *labels = nullptr;
     for (int region = 0; region < boundaries->region_count; region++) {
         tufa_volume *inside;
         check(geometry->context, tufa_volume_select(geometry, &boundaries->regions[region], 1, &inside));

@@ -106,7 +106,7 @@ void check_writable(const char *path, const char *extension)
 /* The same text for every name of one file: its inode, or if it is yet to be written, its folder's. */
 static void identify_file(const char *path, char identity[PATH_MAX])
 {
-    struct stat facts = {0};
+    struct stat facts = {};
     const char *name = "";
     if (stat(path, &facts) != 0) {
         char folder[PATH_MAX];
@@ -123,7 +123,7 @@ static bool add_file(json_t *files, const char *path)
 {
     char identity[PATH_MAX];
     identify_file(path, identity);
-    const bool known = json_object_get(files, identity) != NULL;
+    const bool known = json_object_get(files, identity) != nullptr;
     json_object_set_new_nocheck(files, identity, json_null());
     return !known;
 }
@@ -196,7 +196,7 @@ json_t *plain_number_to_json(double value)
 json_t *text_to_json(const char *text)
 {
     json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
+    char *ascii = string ? nullptr : strdup(text);
     if (!ascii)
         return string;
     for (char *letter = ascii; *letter; letter++)

@@ -27,7 +27,7 @@ int command_tortuosity(int argc, char **argv);
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Says what went wrong, and exits. */
-_Noreturn void fail(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[noreturn]] void fail(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Unless the status is TUFA_OK, fails with the context's message and the exit status that fits. */
 void check(const tufa_context *context, tufa_status status);

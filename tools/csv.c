@@ -42,7 +42,7 @@ static void check_written(const csv_table *table, bool written)
 static void open_with_heading(csv_table *table)
 {
     table->stream = fopen(table->path, "w");
-    check_written(table, table->stream != NULL);
+    check_written(table, table->stream != nullptr);
     for (const char *const *column = table->columns; *column; column++)
         fprintf(table->stream, "%s%c", *column, column[1] ? ',' : '\n');
 }
@@ -63,7 +63,7 @@ void csv_close(csv_table *table)
     if (!table->stream)
         return;
     check_written(table, fclose(table->stream) == 0);
-    table->stream = NULL;
+    table->stream = nullptr;
     say("wrote %s", table->path);
 }
 

@@ -21,7 +21,7 @@ bool wants_fields(const field_options *options)
 
 field_files plan_field_files(const field_options *options, const char *tag, int axis)
 {
-    field_files files = {0};
+    field_files files = {};
     for (int f = 0; f < FIELD_COUNT; f++) {
         picture *picture = &files.pictures[f];
         if (options->arrays[f])
@@ -49,7 +49,7 @@ static void claim_writable(json_t *claimed, const char *path, const char *extens
 static void check_is_no_sample(const char *path)
 {
     struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : nullptr;
     if (!file)
         return;
     char header[128];
@@ -129,5 +129,5 @@ bool try_write_fields(tufa_context *context, tufa_field *const fields[FIELD_COUN
 
 const char *parse_view(const char *text, void *target)
 {
-    return !parse_axis(text, target) && *(int *)target != ALL_AXES ? NULL : "x, y or z";
+    return !parse_axis(text, target) && *(int *)target != ALL_AXES ? nullptr : "x, y or z";
 }

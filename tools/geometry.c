@@ -41,25 +41,25 @@ static tufa_volume *try_crop(const tufa_volume *whole, tufa_box box, failure *fa
         if (axis >= dims && (box.lo[axis] > 0 || box.hi[axis] > 1)) {
             record_failure(failure, EXIT_BAD_INPUT, "--crop has a range along %c, but the volume is %dD",
                            "xyz"[axis], dims);
-            return NULL;
+            return nullptr;
         }
         if (box.hi[axis] == 0)
             box.hi[axis] = whole->array.box.hi[axis];
     }
     tufa_volume *part;
-    return try_status(whole->context, tufa_volume_crop(whole, &box, &part), failure) ? part : NULL;
+    return try_status(whole->context, tufa_volume_crop(whole, &box, &part), failure) ? part : nullptr;
 }
 
 bool has_crop(const geometry_options *options)
 {
-    return memcmp(&options->crop, &(tufa_box){0}, sizeof options->crop) != 0;
+    return memcmp(&options->crop, &(tufa_box){}, sizeof options->crop) != 0;
 }
 
 tufa_volume *try_load_volume(tufa_context *context, const geometry_options *options, failure *failure)
 {
     tufa_volume *whole;
     if (!try_status(context, open_source(context, options, &whole), failure))
-        return NULL;
+        return nullptr;
     if (options->voxel[0] > 0)
         memcpy(whole->voxel, options->voxel, sizeof whole->voxel);
     if (!has_crop(options))
@@ -71,7 +71,7 @@ tufa_volume *try_load_volume(tufa_context *context, const geometry_options *opti
 
 tufa_volume *load_volume(tufa_context *context, const geometry_options *options)
 {
-    failure failure = {0};
+    failure failure = {};
     tufa_volume *volume = try_load_volume(context, options, &failure);
     check_failure(&failure);
     return volume;
@@ -124,24 +124,24 @@ tufa_volume *try_select_phase(const tufa_volume *volume, const geometry_options 
     const phase_list *phase = options->phase.count ? &options->phase : &true_cells;
     if (!options->phase.count && !volume->boolean) {
         record_listing_values(failure, volume, options->source, "say with --phase which values are active");
-        return NULL;
+        return nullptr;
     }
     if (volume->array.components > 1)
         say("%s has %d channels; the phase is taken from the first", options->source,
             volume->array.components);
     tufa_volume *mask;
     if (!try_status(volume->context, tufa_volume_select(volume, phase->ranges, phase->count, &mask), failure))
-        return NULL;
+        return nullptr;
     if (!is_empty(mask))
         return mask;
     tufa_volume_destroy(mask);
     record_listing_values(failure, volume, options->source, "no cell is in the phase");
-    return NULL;
+    return nullptr;
 }
 
 tufa_volume *select_phase(const tufa_volume *volume, const geometry_options *options)
 {
-    failure failure = {0};
+    failure failure = {};
     tufa_volume *mask = try_select_phase(volume, options, &failure);
     check_failure(&failure);
     return mask;
@@ -209,7 +209,7 @@ shape_text describe_shape(const tufa_volume *volume)
 
 const char *voxel_source(const tufa_volume *volume, const geometry_options *options)
 {
-    return options->voxel[0] > 0 ? "option" : volume->voxel[0] > 0 ? "file" : NULL;
+    return options->voxel[0] > 0 ? "option" : volume->voxel[0] > 0 ? "file" : nullptr;
 }
 
 shape_text describe_voxel(const tufa_volume *volume, const geometry_options *options)
@@ -230,14 +230,14 @@ const char *parse_phase(const char *text, void *target)
         if (phase->count == COUNT_OF(phase->ranges) || !scan_range(&text, &phase->ranges[phase->count++]))
             return expected;
     } while (scan_word(&text, ","));
-    return *text ? expected : NULL;
+    return *text ? expected : nullptr;
 }
 
 const char *parse_crop(const char *text, void *target)
 {
     const char *const expected = "half-open ranges X0:X1,Y0:Y1,Z0:Z1";
     tufa_box *box = target;
-    *box = (tufa_box){0};
+    *box = (tufa_box){};
     int axis = 0;
     do {
         int64_t lo = 0, hi = 0;
@@ -248,7 +248,7 @@ const char *parse_crop(const char *text, void *target)
         box->lo[axis] = (int32_t)lo;
         box->hi[axis++] = (int32_t)hi;
     } while (scan_word(&text, ","));
-    return *text ? expected : NULL;
+    return *text ? expected : nullptr;
 }
 
 const char *parse_voxel(const char *text, void *target)
@@ -274,5 +274,5 @@ const char *parse_voxel(const char *text, void *target)
         const int given = count == 1 ? 0 : axis;
         ((double *)target)[axis] = edges[given] * (units[given] > 0 ? units[given] : units[count - 1]);
     }
-    return NULL;
+    return nullptr;
 }

@@ -13,7 +13,7 @@ enum {
 const char *geometry_file(const run_options *options)
 {
     const char *source = options->geometry.source;
-    return source && find_geometry(source) == TUFA_GEOMETRY_COUNT ? source : NULL;
+    return source && find_geometry(source) == TUFA_GEOMETRY_COUNT ? source : nullptr;
 }
 
 bool start_is_geometry(const run_options *options)
@@ -188,5 +188,5 @@ void release_volumes(job *job)
     tufa_volume_destroy(job->mask);
     tufa_volume_destroy(job->labels);
     tufa_volume_destroy(job->start);
-    job->mask = job->labels = job->start = NULL;
+    job->mask = job->labels = job->start = nullptr;
 }

@@ -108,7 +108,7 @@ static void print_model(const model *model)
 
 static json_t *model_to_json(const model *model)
 {
-    const model_params defaults = set_parameters(model, &(text_list){0});
+    const model_params defaults = set_parameters(model, &(text_list){});
     return json_pack("{s:s, s:s, s:o}", "name", model->name, "summary", model->summary, "parameters",
                      settings_to_json(model->parameters, &defaults));
 }
@@ -130,7 +130,7 @@ void list_models(bool json)
 
 model_params set_parameters(const model *model, const text_list *settings)
 {
-    model_params params = {0};
+    model_params params = {};
     apply_settings(model->name, model->parameters, settings, &params);
     return params;
 }

@@ -19,7 +19,7 @@ static bool is_output(const option_spec *option)
     return strcmp(option->name, "output") == 0;
 }
 
-_Noreturn static void print_help(const command_spec *command)
+[[noreturn]] static void print_help(const command_spec *command)
 {
     printf("Usage: tufa %s\n\n%s\n\n", command->usage, command->summary);
     for (int row = 0; row < command->option_count; row++) {
@@ -38,7 +38,7 @@ static const option_spec *find_option(const command_spec *command, int code)
     for (int row = 0; row < command->option_count; row++)
         if (code == FIRST_CODE + row || (code == 'o' && is_output(&command->options[row])))
             return &command->options[row];
-    return NULL;
+    return nullptr;
 }
 
 static void apply_option(const command_spec *command, int code, char **argv)
@@ -61,13 +61,13 @@ static void apply_option(const command_spec *command, int code, char **argv)
 
 int parse_command_line(const command_spec *command, int argc, char **argv)
 {
-    struct option table[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    struct option table[MAX_OPTIONS + 2] = {{"help", no_argument, nullptr, 'h'}};
     for (int row = 0; row < command->option_count && row < MAX_OPTIONS; row++) {
         const option_spec *option = &command->options[row];
         table[row + 1] = (struct option){option->name, option->argument ? required_argument : no_argument,
-                                         NULL, FIRST_CODE + row};
+                                         nullptr, FIRST_CODE + row};
     }
-    for (int code; (code = getopt_long(argc, argv, ":ho:", table, NULL)) != -1;)
+    for (int code; (code = getopt_long(argc, argv, ":ho:", table, nullptr)) != -1;)
         apply_option(command, code, argv);
     if (argc - optind > command->max_operands)
         fail(EXIT_BAD_INPUT, "'%s' is one argument too many; usage: tufa %s",
@@ -132,13 +132,13 @@ const char *parse_flag(const char *text, void *target)
 {
     (void)text;
     *(bool *)target = true;
-    return NULL;
+    return nullptr;
 }
 
 const char *parse_text(const char *text, void *target)
 {
     *(const char **)target = text;
-    return text[0] ? NULL : "a name";
+    return text[0] ? nullptr : "a name";
 }
 
 const char *parse_repeated(const char *text, void *target)
@@ -147,12 +147,12 @@ const char *parse_repeated(const char *text, void *target)
     if (list->count == COUNT_OF(list->items))
         return "at most 32 values";
     list->items[list->count++] = text;
-    return NULL;
+    return nullptr;
 }
 
 const char *parse_count(const char *text, void *target)
 {
-    return scan_integer(&text, 0, INT64_MAX, target) && !*text ? NULL : "a whole number from 0 up";
+    return scan_integer(&text, 0, INT64_MAX, target) && !*text ? nullptr : "a whole number from 0 up";
 }
 
 const char *parse_index(const char *text, void *target)
@@ -161,25 +161,25 @@ const char *parse_index(const char *text, void *target)
     if (!scan_integer(&text, 0, INT32_MAX, &index) || *text)
         return "a whole number from 0 to 2147483647";
     *(int *)target = (int)index;
-    return NULL;
+    return nullptr;
 }
 
 const char *parse_tolerance(const char *text, void *target)
 {
     double *tolerance = target;
     const bool valid = scan_number(&text, tolerance) && !*text && *tolerance > 0 && *tolerance < 1;
-    return valid ? NULL : "a number between 0 and 1";
+    return valid ? nullptr : "a number between 0 and 1";
 }
 
 const char *parse_limit(const char *text, void *target)
 {
-    return !parse_index(text, target) && *(int *)target > 0 ? NULL : "a whole number from 1 to 2147483647";
+    return !parse_index(text, target) && *(int *)target > 0 ? nullptr : "a whole number from 1 to 2147483647";
 }
 
 const char *parse_positive(const char *text, void *target)
 {
     double *value = target;
-    return scan_number(&text, value) && !*text && *value > 0 && isfinite(*value) ? NULL
+    return scan_number(&text, value) && !*text && *value > 0 && isfinite(*value) ? nullptr
                                                                                  : "a finite number above 0";
 }
 
@@ -194,7 +194,7 @@ const char *parse_extents(const char *text, void *target)
         box.size[box.dims++] = (int32_t)extent;
     } while (scan_word(&text, ","));
     *(extents *)target = box.dims == 1 ? (extents){3, {box.size[0], box.size[0], box.size[0]}} : box;
-    return *text ? expected : NULL;
+    return *text ? expected : nullptr;
 }
 
 static const char *const axis_names[] = {"x", "y", "z", [ALL_AXES] = "all"};
@@ -206,7 +206,7 @@ const char *axis_name(int axis)
 
 const char *parse_axis(const char *text, void *target)
 {
-    return find_name(text, axis_names, COUNT_OF(axis_names), target) ? NULL : "x, y, z or all";
+    return find_name(text, axis_names, COUNT_OF(axis_names), target) ? nullptr : "x, y, z or all";
 }
 
 const char *parse_periodic(const char *text, void *target)
@@ -214,8 +214,8 @@ const char *parse_periodic(const char *text, void *target)
     if (text[strspn(text, "xyz,")] != '\0')
         return "letters from xyz";
     for (int axis = 0; axis < 3; axis++)
-        ((bool *)target)[axis] = strchr(text, "xyz"[axis]) != NULL;
-    return NULL;
+        ((bool *)target)[axis] = strchr(text, "xyz"[axis]) != nullptr;
+    return nullptr;
 }
 
 const char *parse_backend(const char *text, void *target)
@@ -223,7 +223,7 @@ const char *parse_backend(const char *text, void *target)
     tufa_backend *backend = target;
     for (*backend = TUFA_BACKEND_AUTO; *backend <= TUFA_BACKEND_CUDA; ++*backend)
         if (strcmp(text, backend_name(*backend)) == 0)
-            return NULL;
+            return nullptr;
     return "auto, cpu or cuda";
 }
 
@@ -232,7 +232,7 @@ const char *parse_method(const char *text, void *target)
     tufa_method *method = target;
     for (*method = TUFA_METHOD_AUTO; *method <= TUFA_METHOD_CHECKED; ++*method)
         if (strcmp(text, tufa_method_name(*method)) == 0)
-            return NULL;
+            return nullptr;
     return "auto, fused, one-step, index-tile, whole-block or checked";
 }
 
@@ -241,17 +241,17 @@ const char *parse_type(const char *text, void *target)
     tufa_type *type = target;
     for (*type = 0; *type < TUFA_TYPE_COUNT; ++*type)
         if (strcmp(text, tufa_type_name(*type)) == 0)
-            return NULL;
+            return nullptr;
     return "u8, u16, u32, u64, i8, i16, i32, i64, f32 or f64";
 }
 
 const char *parse_precision(const char *text, void *target)
 {
-    return !parse_type(text, target) && tufa_type_is_real(*(tufa_type *)target) ? NULL : "f32 or f64";
+    return !parse_type(text, target) && tufa_type_is_real(*(tufa_type *)target) ? nullptr : "f32 or f64";
 }
 
 const char *parse_storage(const char *text, void *target)
 {
-    return !parse_type(text, target) && tufa_type_is_floating(*(tufa_type *)target) ? NULL
+    return !parse_type(text, target) && tufa_type_is_floating(*(tufa_type *)target) ? nullptr
                                                                                     : "f16, f32 or f64";
 }

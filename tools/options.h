@@ -82,7 +82,7 @@ bool find_name(const char *text, const char *const *names, int count, int *index
 #define METHOD_OPTION(target) \
     {"method", "NAME", "force a sweep: fused, one-step, index-tile, whole-block, checked", parse_method, target}
 #define JSON_OPTION(target) \
-    {"json", NULL, "print one JSON object", parse_flag, target}
+    {"json", nullptr, "print one JSON object", parse_flag, target}
 // clang-format on
 
 #endif

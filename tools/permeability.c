@@ -31,20 +31,21 @@ static const char *const columns[] = {
 
 static const char *parse_step_limit(const char *text, void *target)
 {
-    return !parse_count(text, target) && *(int64_t *)target > 0 ? NULL : "a whole number from 1 up";
+    return !parse_count(text, target) && *(int64_t *)target > 0 ? nullptr : "a whole number from 1 up";
 }
 
 static const char *parse_relaxation_time(const char *text, void *target)
 {
     const double *time = target;
-    return !parse_positive(text, target) && *time > 0.5 && *time <= 1e4 ? NULL
+    return !parse_positive(text, target) && *time > 0.5 && *time <= 1e4 ? nullptr
                                                                         : "a number above 0.5, up to 10000";
 }
 
 static const char *parse_magic(const char *text, void *target)
 {
     const double *magic = target;
-    return !parse_positive(text, target) && *magic >= 0.01 && *magic <= 1 ? NULL : "a number from 0.01 to 1";
+    return !parse_positive(text, target) && *magic >= 0.01 && *magic <= 1 ? nullptr
+                                                                          : "a number from 0.01 to 1";
 }
 
 static const char *name_sides(const tufa_permeability_options *options, int dims)
@@ -136,7 +137,7 @@ static json_t *sides_over_axes(const json_t *axes)
     return json_incref(common);
 }
 
-static void summarize(const void *settings __attribute__((unused)), const json_t *axes, json_t *report)
+static void summarize(const void *settings [[maybe_unused]], const json_t *axes, json_t *report)
 {
     json_object_set_new(report, "sides", sides_over_axes(axes));
 }
@@ -176,7 +177,7 @@ int command_permeability(int argc, char **argv)
     const phase_list *pores = &batch.geometry.phase;
     if (pores->count > TUFA_MAX_PHASES)
         fail(EXIT_BAD_INPUT, "--phase may name at most %d values or ranges", TUFA_MAX_PHASES);
-    settings.pores = pores->count ? pores->ranges : NULL;
+    settings.pores = pores->count ? pores->ranges : nullptr;
     settings.pore_count = pores->count;
     settings.keep_fields = wants_fields(&batch.fields);
     return run_batch(&batch, &(batch_solver){&settings, FORECAST_STEPS, columns, cost, solve, summarize});

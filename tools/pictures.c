@@ -28,7 +28,7 @@ int view_showing(int axis)
 
 picture_list plan_pictures(const picture_options *options, const tufa_volume *volume, const char *input)
 {
-    picture_list list = {0};
+    picture_list list = {};
     for (int axis = 0; options->path && axis < 3; axis++) {
         if (options->slice.axis != axis && options->slice.axis != ALL_AXES)
             continue;
@@ -58,5 +58,5 @@ const char *parse_range(const char *text, void *target)
 {
     tufa_range *range = target;
     const bool valid = scan_range(&text, range) && !*text && range->lo < range->hi;
-    return valid && isfinite(range->lo) && isfinite(range->hi) ? NULL : "LO:HI, with LO below HI";
+    return valid && isfinite(range->lo) && isfinite(range->hi) ? nullptr : "LO:HI, with LO below HI";
 }

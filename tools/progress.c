@@ -111,7 +111,7 @@ void progress_start_solve(progress_meter *meter, tufa_context *context, solve_pr
 
 double progress_stop(progress_meter *meter, tufa_context *context)
 {
-    tufa_context_set_progress(context, NULL, NULL);
+    tufa_context_set_progress(context, nullptr, nullptr);
     if (meter->drawn)
         fputs(CLEAR_LINE, stderr);
     return seconds_now() - meter->started;

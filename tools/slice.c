@@ -7,7 +7,7 @@ static json_t *draw(const geometry_options *geometry, const picture_options *opt
 {
     tufa_context *context = open_host_context();
     tufa_volume *volume = load_volume(context, geometry);
-    tufa_volume *mask = geometry->phase.count ? select_phase(volume, geometry) : NULL;
+    tufa_volume *mask = geometry->phase.count ? select_phase(volume, geometry) : nullptr;
     picture_list pictures = plan_pictures(options, volume, geometry->source);
     json_t *drawn = json_array();
     for (picture *picture = pictures.items; picture < pictures.items + pictures.count; picture++) {

@@ -14,8 +14,8 @@ typedef struct {
     tufa_phase items[TUFA_MAX_PHASES];
 } diffusivity_list;
 
-static const char *const convention_names[] = {
-    [TUFA_CONVENTION_FACE] = "face", [TUFA_CONVENTION_CENTRE] = "centre"};
+static const char *const convention_names[] = {[TUFA_CONVENTION_FACE] = "face",
+                                               [TUFA_CONVENTION_CENTRE] = "centre"};
 
 static const char *const columns[] = {
     "file",
@@ -39,7 +39,7 @@ static const char *parse_convention(const char *text, void *target)
     for (int convention = 0; convention < COUNT_OF(convention_names); convention++)
         if (strcmp(name, convention_names[convention]) == 0) {
             *(tufa_convention *)target = convention;
-            return NULL;
+            return nullptr;
         }
     return "face or centre";
 }
@@ -62,13 +62,13 @@ static const char *parse_diffusivity(const char *text, void *target)
             return expected;
         add_phase(target, phase);
     } while (scan_word(&text, ","));
-    return *text ? expected : NULL;
+    return *text ? expected : nullptr;
 }
 
 /* What --phase names conducts with 1, unless --diffusivity says otherwise. */
 static diffusivity_list merge_phases(const phase_list *phase, const diffusivity_list *given)
 {
-    diffusivity_list all = {0};
+    diffusivity_list all = {};
     for (int i = 0; i < phase->count; i++)
         add_phase(&all, (tufa_phase){phase->ranges[i], 1});
     for (int i = 0; i < given->count; i++)
@@ -78,7 +78,7 @@ static diffusivity_list merge_phases(const phase_list *phase, const diffusivity_
 
 static phase_list conducting_values(const diffusivity_list *phases)
 {
-    phase_list values = {0};
+    phase_list values = {};
     for (int i = 0; i < phases->count; i++)
         if (phases->items[i].diffusivity > 0)
             values.ranges[values.count++] = phases->items[i].values;
@@ -129,12 +129,12 @@ static tufa_status solve(const void *settings, tufa_context *context, const tufa
     return status;
 }
 
-static double cost(const void *settings __attribute__((unused)), const tufa_volume *mask)
+static double cost(const void *settings [[maybe_unused]], const tufa_volume *mask)
 {
     return (double)count_active(mask) * UPDATES_A_CELL;
 }
 
-static void summarize(const void *settings, const json_t *axes __attribute__((unused)), json_t *report)
+static void summarize(const void *settings, const json_t *axes [[maybe_unused]], json_t *report)
 {
     const tufa_tortuosity_options *options = settings;
     json_object_set_new(report, "convention", json_string(convention_names[options->convention]));
@@ -144,7 +144,7 @@ int command_tortuosity(int argc, char **argv)
 {
     batch_options batch = batch_defaults();
     tufa_tortuosity_options settings = tufa_tortuosity_defaults();
-    diffusivity_list given = {0};
+    diffusivity_list given = {};
     const option_spec options[] = {
         PHASE_OPTION(&batch.geometry),
         {"diffusivity", "V=D[,...]", "values or ranges that conduct, and how well; may be repeated",
@@ -172,7 +172,7 @@ int command_tortuosity(int argc, char **argv)
 
     const diffusivity_list phases = merge_phases(&batch.geometry.phase, &given);
     batch.geometry.phase = conducting_values(&phases);
-    settings.phases = phases.count ? phases.items : NULL;
+    settings.phases = phases.count ? phases.items : nullptr;
     settings.phase_count = phases.count;
     settings.keep_fields = wants_fields(&batch.fields);
     return run_batch(&batch, &(batch_solver){&settings, OPEN_ITERATIONS, columns, cost, solve, summarize});

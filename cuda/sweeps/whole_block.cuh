@@ -79,7 +79,7 @@ extern "C" __global__ void __launch_bounds__(block_threads)
     if (broke || nonfinite)
         fail(pass, broke ? TF_BROKE_DECLARATION : TF_WROTE_NONFINITE);
 
-        // Storing last lets all the loads be under way at once.
+    // Storing last lets all the loads be under way at once.
 #pragma unroll
     for (int turn = 0; turn < batch; turn++) {
         if (stopped || blockIdx.x * batch + turn >= count)

@@ -11,12 +11,12 @@ enum {
 };
 
 /* Starting CUDA takes some tenths of a second, in which one CPU thread does about this many updates. */
-static const double updates_a_thread_while_cuda_starts = 3e8;
+constexpr double updates_a_thread_while_cuda_starts = 3e8;
 
 #ifndef TF_HAVE_CUDA
 const tf_backend *tf_cuda_backend(void)
 {
-    return NULL;
+    return nullptr;
 }
 #endif
 
@@ -29,11 +29,11 @@ static char *find_cache_folder(const char *chosen)
         {getenv("HOME"), "/.cache/tufa"},
     };
     for (size_t i = 0; i < sizeof candidates / sizeof *candidates; i++) {
-        char *folder = NULL;
+        char *folder = nullptr;
         if (candidates[i][0] && *candidates[i][0])
-            return asprintf(&folder, "%s%s", candidates[i][0], candidates[i][1]) < 0 ? NULL : folder;
+            return asprintf(&folder, "%s%s", candidates[i][0], candidates[i][1]) < 0 ? nullptr : folder;
     }
-    return NULL;
+    return nullptr;
 }
 
 static tufa_status check_options(tufa_context *context, const tufa_context_options *options)

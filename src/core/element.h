@@ -78,7 +78,7 @@ TF_INLINE int32_t tf_atomic_exchange_if(int32_t *target, int32_t expected, int32
 #ifdef TF_HAVE_CUDA
 #define TF_ON_CUDA_(name) tf_##name##_on_cuda
 #else
-#define TF_ON_CUDA_(name) NULL
+#define TF_ON_CUDA_(name) nullptr
 #endif
 
 /* Plain x86-64 has no instruction for counting bits. */
@@ -177,7 +177,7 @@ TUFA_INLINE int64_t tf_chunk_count(int64_t count)
 }
 
 #define TF_FOR_CHUNK(item, i, count)                                                                   \
-    for (int64_t item = tf_item_of(i, 0, TF_CHUNK_ITEMS),                                                            \
+    for (int64_t item = tf_item_of(i, 0, TF_CHUNK_ITEMS),                                              \
                  end_ = TF_MIN((item) + (int64_t)TF_CHUNK_ITEMS * TF_CHUNK_STRIDE_, (int64_t)(count)); \
          (item) < end_; (item) += TF_CHUNK_STRIDE_)
 

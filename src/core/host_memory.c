@@ -13,9 +13,9 @@ enum {
 static void *allocate(tufa_context *context, size_t bytes)
 {
     (void)context;
-    void *memory = NULL;
+    void *memory = nullptr;
     if (posix_memalign(&memory, bytes > HUGE_PAGE ? HUGE_PAGE : 256, bytes) != 0)
-        return NULL;
+        return nullptr;
     /* Sweeps visit many blocks at once, more than the TLB covers with small pages. */
     if (bytes > HUGE_PAGE)
         (void)madvise(memory, bytes, MADV_HUGEPAGE);
@@ -37,7 +37,7 @@ static size_t read_size(const char *path, const char *label, size_t unit)
         return size;
     char line[256];
     while (size == SIZE_MAX && fgets(line, sizeof line, file)) {
-        char *end = NULL;
+        char *end = nullptr;
         const char *digits = line + strlen(label);
         const size_t number = strncmp(line, label, strlen(label)) == 0 ? strtoull(digits, &end, 10) : 0;
         if (end && end != digits)

@@ -52,7 +52,7 @@ static size_t room(tufa_context *context, const tf_pool *pool)
 
 static tf_segment *best_fit(const tf_pool *pool, size_t bytes)
 {
-    tf_segment *best = NULL;
+    tf_segment *best = nullptr;
     for (tf_segment *segment = pool->segments; segment; segment = segment->next)
         if (!segment->used && segment->bytes >= bytes && (!best || segment->bytes < best->bytes))
             best = segment;
@@ -67,14 +67,14 @@ static tf_segment *add_slab(tufa_context *context, tf_pool *pool, size_t needed)
         most = room(context, pool);
     }
     if (most < needed)
-        return NULL;
+        return nullptr;
     const size_t bytes =
         pool->separate ? needed : TF_MAX(needed, TF_MIN(SMALLEST_SLAB, most / ALIGNMENT * ALIGNMENT));
     tf_segment *slab = malloc(sizeof *slab);
-    char *start = slab ? pool->allocator->allocate(context, bytes) : NULL;
+    char *start = slab ? pool->allocator->allocate(context, bytes) : nullptr;
     if (!start) {
         free(slab);
-        return NULL;
+        return nullptr;
     }
     *slab = (tf_segment){.next = pool->segments, .start = start, .bytes = bytes, .starts_slab = true};
     pool->segments = slab;
@@ -86,7 +86,7 @@ static tf_segment *add_slab(tufa_context *context, tf_pool *pool, size_t needed)
 /* If the record for the rest cannot be had, the segment simply stays larger. */
 static bool split(tf_segment *segment, size_t bytes)
 {
-    tf_segment *rest = segment->bytes > bytes ? malloc(sizeof *rest) : NULL;
+    tf_segment *rest = segment->bytes > bytes ? malloc(sizeof *rest) : nullptr;
     if (!rest)
         return false;
     *rest =
@@ -117,7 +117,7 @@ static tf_segment *take(tufa_context *context, tf_pool *pool, tufa_owner owner, 
     if (!segment)
         segment = add_slab(context, pool, bytes);
     if (!segment)
-        return NULL;
+        return nullptr;
     /* Scratch comes from the far end, so that it leaves no holes among the arrays that stay. */
     const size_t spare = segment->bytes - bytes;
     if (owner == TUFA_OWNER_SCRATCH && spare > 0)
@@ -133,7 +133,7 @@ static tf_segment *take(tufa_context *context, tf_pool *pool, tufa_owner owner, 
 
 static bool give_back(tufa_context *context, tf_pool *pool, const void *memory)
 {
-    tf_segment *before = NULL, *segment = pool->segments;
+    tf_segment *before = nullptr, *segment = pool->segments;
     for (; segment && !(segment->used && segment->start == memory); segment = segment->next)
         before = segment;
     if (!segment)
@@ -153,13 +153,13 @@ static bool give_back(tufa_context *context, tf_pool *pool, const void *memory)
 static tf_pool *pool_of(tufa_context *context, tufa_space space)
 {
     return (unsigned)space <= TUFA_DEVICE_MEMORY && context->pools[space].allocator ? &context->pools[space]
-                                                                                    : NULL;
+                                                                                    : nullptr;
 }
 
 tufa_status tf_allocate_in(tufa_context *context, tufa_space space, tufa_owner owner, int64_t count,
                            size_t size, void *memory)
 {
-    void *start = NULL;
+    void *start = nullptr;
     memcpy(memory, &start, sizeof start);
     tf_pool *pool = pool_of(context, space);
     if (!pool)
@@ -168,7 +168,7 @@ tufa_status tf_allocate_in(tufa_context *context, tufa_space space, tufa_owner o
     const double wanted = (double)count * (double)size;
     const bool countable = count >= 0 && wanted < (double)(SIZE_MAX / 2);
     const tf_segment *segment =
-        countable ? take(context, pool, owner, TF_MAX((size_t)count * size, 1)) : NULL;
+        countable ? take(context, pool, owner, TF_MAX((size_t)count * size, 1)) : nullptr;
     if (!segment)
         return TF_FAIL(context, TUFA_OUT_OF_MEMORY,
                        "out of %s memory: %.0f bytes are needed (%s), and %zu are free",

@@ -17,7 +17,7 @@ tufa_status tf_teams_begin(tufa_context *context, int64_t count, tufa_type type,
     const int64_t packs = tf_divide_up(count, tf_pack_lanes(type == TUFA_F64));
     const int64_t rows = size > 1 ? TF_MIN(tf_divide_up(packs, size), GPU_TEAMS)
                                   : TF_MIN(tf_divide_up(packs, CPU_PACKS), CPU_TEAMS);
-    *teams = (tf_teams){count, packs, rows * size, columns, NULL};
+    *teams = (tf_teams){count, packs, rows * size, columns, nullptr};
     return tf_allocate(context, TUFA_OWNER_SCRATCH, rows * columns, sizeof *teams->rows, &teams->rows);
 }
 

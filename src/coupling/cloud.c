@@ -48,7 +48,7 @@ tufa_status tf_clouds_on_field(const tufa_particles *particles, tufa_attribute a
 tufa_status tf_clouds_check(const tufa_particles *particles, const tf_clouds *clouds, bool in_box)
 {
     tufa_context *context = particles->context;
-    stray_args args = {*clouds, in_box, NULL};
+    stray_args args = {*clouds, in_box, nullptr};
     int64_t stray = 0;
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, 1, sizeof stray, &args.stray));
     tufa_status status = context->backend->fill(context, args.stray, 0, sizeof stray);

@@ -35,7 +35,7 @@ static tufa_status create_frame(const tufa_particles *particles, const tufa_coup
             return TF_FAIL(context, TUFA_INVALID, "a periodic grid around particles needs a box");
         TF_TRY(bound_clouds(particles, coupling, &options.box));
     }
-    return tufa_grid_from_points(context, &options, NULL, 0, frame);
+    return tufa_grid_from_points(context, &options, nullptr, 0, frame);
 }
 
 static tufa_status make_patches(const tufa_particles *particles, cover_args *args)
@@ -59,11 +59,10 @@ tufa_status tufa_grid_from_particles(const tufa_particles *particles, const tufa
                                      const tufa_grid_options *options, tufa_grid **grid)
 {
     tufa_context *context = particles->context;
-    cover_args args = {.keys = NULL};
-    tufa_grid *frame = *grid = NULL;
+    cover_args args = {.keys = nullptr};
+    tufa_grid *frame = *grid = nullptr;
     TF_TRY(tf_clouds_init(particles, coupling, &args.clouds));
-    TF_TRY(
-        create_frame(particles, &args.clouds.options, options ? *options : (tufa_grid_options){0}, &frame));
+    TF_TRY(create_frame(particles, &args.clouds.options, options ? *options : (tufa_grid_options){}, &frame));
     args.clouds.topology = frame->topology;
 
     tufa_status status = make_patches(particles, &args);

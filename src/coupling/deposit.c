@@ -3,7 +3,7 @@
 #include "coupling/deposit_elements.h"
 
 /* A float field needs no fine part if the least value spans this many units of the coarse one. */
-static const double enough_for_float = 0x1p32;
+constexpr double enough_for_float = 0x1p32;
 
 typedef struct {
     int shift;
@@ -21,7 +21,7 @@ static tufa_status choose_fixed_point(const tufa_particles *particles, const cha
 {
     tufa_context *context = particles->context;
     const int64_t chunks = tf_chunk_count(particles->count);
-    double sizes[SIZE_COLUMNS] = {0};
+    double sizes[SIZE_COLUMNS] = {};
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, chunks, sizeof sizes, &args->sizes));
     tufa_status status = TF_FOR_EACH(context, size_deposits, chunks, args);
     if (status == TUFA_OK)
@@ -61,7 +61,7 @@ tufa_status tufa_particles_deposit(const tufa_particles *particles, tufa_attribu
     args.type = source->type;
     args.cells.wide = field->type == TUFA_F64;
 
-    fixed_point formats[TUFA_MAX_ATTRIBUTE_COMPONENTS] = {{0}};
+    fixed_point formats[TUFA_MAX_ATTRIBUTE_COMPONENTS] = {};
     bool any_fine = false;
     for (int c = 0; c < source->components; c++) {
         args.values = source->arrays[c];
@@ -77,7 +77,7 @@ tufa_status tufa_particles_deposit(const tufa_particles *particles, tufa_attribu
         const size_t component = (size_t)args.clouds.options.first_component + (size_t)c;
         args.values = source->arrays[c];
         args.shift = formats[c].shift;
-        args.fine = formats[c].fine ? args.coarse + slots : NULL;
+        args.fine = formats[c].fine ? args.coarse + slots : nullptr;
         args.cells.at[0] = (char *)field->data + component * tf_field_component_bytes(field);
         status = deposit_component(context, &args);
     }

@@ -86,7 +86,8 @@ static tufa_status copy(tufa_context *context, void *to, const void *from, size_
 
 static tufa_status fill(tufa_context *context, void *memory, int byte, size_t bytes)
 {
-    for_each_range(context, (int64_t)bytes, 1, SMALLEST_COPY, move_range, &(move_args){memory, NULL, byte});
+    for_each_range(context, (int64_t)bytes, 1, SMALLEST_COPY, move_range,
+                   &(move_args){memory, nullptr, byte});
     return TUFA_OK;
 }
 

@@ -123,7 +123,7 @@ static void pad(char *row, int count, int size)
 void tf_batch_run_rows(tf_workplace *work, int count)
 {
     const tf_visit_problem *problem = work->problem;
-    char *in[TUFA_MAX_DIRECTIONS] = {NULL}, *out[TUFA_MAX_DIRECTIONS] = {NULL};
+    char *in[TUFA_MAX_DIRECTIONS] = {nullptr}, *out[TUFA_MAX_DIRECTIONS] = {nullptr};
     for (int q = 0; q < problem->callback->spec.components; q++) {
         in[q] = tf_stored_row(work, problem->visit == TF_VISIT_LINKS ? tufa_opposite(q) : q);
         out[q] = tf_stored_row(work, q);

@@ -38,7 +38,7 @@ static tufa_status create(const tf_problem *problem, tf_plan **made)
                                 threads, &plan->runs));
     plan->threads = (int)TF_MAX(TF_MIN(threads, plan->runs.count), 1);
 
-    const size_t bytes = tf_tile_lay_out(&(tf_tile){.shape = shape}, shape, NULL);
+    const size_t bytes = tf_tile_lay_out(&(tf_tile){.shape = shape}, shape, nullptr);
     TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, plan->threads, sizeof *plan->tiles, &plan->tiles));
     TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, plan->threads, bytes, &plan->memory));
     for (int thread = 0; thread < plan->threads; thread++)

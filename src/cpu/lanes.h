@@ -65,7 +65,7 @@ TUFA_INLINE void tf_vector_shuffle(tf_vector *to, const tf_vector *from, const t
 TUFA_INLINE void tf_vector_splat(tf_vector *vector, uint64_t value, size_t lane)
 {
     typedef uint64_t wide __attribute__((vector_size(TF_VECTOR_BYTES)));
-    *vector = (tf_vector)((wide){0} + (lane == sizeof(uint32_t) ? value << 32 | value : value));
+    *vector = (tf_vector)((wide){} + (lane == sizeof(uint32_t) ? value << 32 | value : value));
 }
 
 TUFA_INLINE uint64_t tf_marker(size_t lane)

@@ -46,7 +46,7 @@ void tf_tile_find_blocks(tf_tile *tile, int32_t z)
     const tufa_topology *topology = &tile->pass->topology;
     const int count = layer_size(tile), above = tufa_neighbor_count(3) / 2 + 9;
     tf_tile_block *layer = tf_tile_layer(tile, z);
-    const tf_tile_block *below = z > tile->loaded.lo[2] ? tf_tile_layer(tile, z - 1) : NULL;
+    const tf_tile_block *below = z > tile->loaded.lo[2] ? tf_tile_layer(tile, z - 1) : nullptr;
     for (int i = 0; i < count; i++) {
         const bool follows = below && below[i].number != TUFA_ABSENT;
         const int32_t number = layer[i].number = follows

@@ -152,7 +152,7 @@ void tf_tile_load(tf_tile *tile, int32_t z)
                        plane->values[1] + f * stride, f == 0);
     for (int c = 0; c < coefficients; c++)
         load_component(tile, z, arrays[2 * components + c], problem->coefficient_types[c],
-                       plane->coefficients + c * stride, NULL, false);
+                       plane->coefficients + c * stride, nullptr, false);
     load_gaps(tile, plane, z);
     if (problem->has_regions)
         mark_regions(tile, plane, z);

@@ -38,8 +38,8 @@ static tufa_status run(const tf_pair_problem *problem, const tf_pair_pass *pass,
         (wide ? group_runners_wide : group_runners_narrow)[simd];
     const int32_t groups = (int32_t)tf_divide_up(pass->list.points.count, TF_PAIR_GROUP);
     int32_t failed = 0;
-#pragma omp parallel num_threads(problem->context->threads) if (groups > GROUPS_A_SHARE) reduction(max \
-                                                                                                   : failed)
+#pragma omp parallel num_threads(problem->context->threads) if (groups > GROUPS_A_SHARE) \
+    reduction(max : failed)
     {
         const unsigned before = tf_flush_subnormals(true);
 #pragma omp for schedule(dynamic, GROUPS_A_SHARE) nowait

@@ -107,8 +107,8 @@ TUFA_INLINE void TYPED(meet_rows)(const pair_job *job, const lane_set *lanes, in
 {
     const tufa_points *list = &job->pass->list.points;
     const int rows = TF_MIN(ROWS, lanes->longest - first);
-    _Alignas(64) uint32_t entries[LANES][ROWS];
-    _Alignas(64) offset_row offsets[ROWS];
+    alignas(64) uint32_t entries[LANES][ROWS];
+    alignas(64) offset_row offsets[ROWS];
     TYPED(take_entries)(lanes, first, entries);
     for (int i = 0; i < LANES; i += 4) {
         uint32_t any = 0;
@@ -157,8 +157,8 @@ TUFA_INLINE int32_t TYPED(leave)(const pair_job *job, int32_t first, const batch
 TUFA_INLINE int32_t TYPED(run_group)(const pair_job *job, int32_t group)
 {
     const tf_pair_pass *pass = job->pass;
-    _Alignas(64) batch_type batch;
-    double totals[TUFA_MAX_PAIR_SUMS] = {0};
+    alignas(64) batch_type batch;
+    double totals[TUFA_MAX_PAIR_SUMS] = {};
     int32_t failed = 0;
     const int32_t end = TF_MIN((group + 1) * TF_PAIR_GROUP, pass->list.points.count);
     for (int32_t first = group * TF_PAIR_GROUP; first < end; first += LANES) {

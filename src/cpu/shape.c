@@ -11,7 +11,7 @@ enum {
 
 /* What a tile's cell costs to load and sort if it is missing, against stepping a stored one through a pass.
  */
-static const double missing_cell_cost = 0.1;
+constexpr double missing_cell_cost = 0.1;
 
 /* The length, in whole blocks and at most about `longest`, that cuts an axis into equal parts. */
 static int32_t even_length(const tf_problem *problem, int axis, int64_t longest)

@@ -59,11 +59,11 @@ tufa_status tf_cpu_sort(tufa_context *context, uint64_t *keys, int32_t *values, 
     for (int64_t i = 0; i < count; i++)
         varying |= keys[i] ^ keys[0];
 
-    sorter s = {count, (int)TF_MIN(context->threads, count / SMALLEST_SHARE + 1), NULL};
+    sorter s = {count, (int)TF_MIN(context->threads, count / SMALLEST_SHARE + 1), nullptr};
     const int64_t words = (int64_t)s.shares * DIGITS + count + (values ? tf_divide_up(count, 2) : 0);
     TF_TRY(tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, words, sizeof *keys, &s.starts));
     uint64_t *spare_keys = (uint64_t *)(s.starts + s.shares);
-    items sorted = {keys, values}, spare = {spare_keys, values ? (int32_t *)(spare_keys + count) : NULL};
+    items sorted = {keys, values}, spare = {spare_keys, values ? (int32_t *)(spare_keys + count) : nullptr};
     for (int shift = 0; shift < bits; shift += DIGIT_BITS) {
         if ((varying >> shift) % DIGITS == 0)
             continue;
@@ -94,7 +94,7 @@ static int64_t drop_repeats(uint64_t *keys, int64_t count)
 tufa_status tf_cpu_sort_unique(tufa_context *context, uint64_t *keys, int64_t *count)
 {
     const int64_t length = drop_repeats(keys, *count);
-    TF_TRY(tf_cpu_sort(context, keys, NULL, length, 64));
+    TF_TRY(tf_cpu_sort(context, keys, nullptr, length, 64));
     *count = drop_repeats(keys, length);
     return TUFA_OK;
 }

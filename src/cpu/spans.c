@@ -103,7 +103,7 @@ static TF_CLONED void find_spans(tf_tile *tile, int32_t z)
             find_nearby(tile, tf_tile_plane(tile, other));
 
     tf_gaps *nearby = memset(tile->scratch, 0, (size_t)count * sizeof *nearby);
-    const uint8_t *kinds = NULL;
+    const uint8_t *kinds = nullptr;
     for (int32_t other = z - reach; other <= z + reach; other++) {
         if (tf_tile_plane(tile, other)->has_gaps) {
             merge_gaps(nearby, tf_tile_plane(tile, other)->nearby, count);

@@ -27,7 +27,7 @@ TUFA_INLINE bool store_lanes(const tf_tile *tile, int32_t z, char *array, const 
     const int first_word = tf_tile_first_word(tile, z), size = tufa_type_size(problem->type);
     const bool converts = !tf_lanes_hold(problem, problem->type);
     int32_t offsets[2 * TF_WORD_GROUPS];
-    tf_vector exponents, seen = {0};
+    tf_vector exponents, seen = {};
     tf_vector_offsets(shape, lane, offsets);
     tf_vector_splat(&exponents, lane == sizeof(float) ? 0x7f800000 : 0x7ff0000000000000, lane);
 

@@ -3,7 +3,7 @@
 /* Hands out the next array, with a spare cache line on each side for reads just past its ends. */
 static void *carve(char *memory, size_t *used, size_t bytes)
 {
-    char *array = memory ? memory + *used + TF_CACHE_LINE : NULL;
+    char *array = memory ? memory + *used + TF_CACHE_LINE : nullptr;
     *used += (size_t)(tf_divide_up((int64_t)bytes, TF_CACHE_LINE) + 2) * TF_CACHE_LINE;
     return array;
 }
@@ -68,7 +68,7 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
     const tf_pass *pass = tile->pass;
     tufa_job_ job = {
         .next = tf_tile_plane(tile, z)->values[step % 2],
-        .terms = pass->partials ? tile->terms : NULL,
+        .terms = pass->partials ? tile->terms : nullptr,
         .row_stride = problem->dims > 1 ? shape->row_groups * TF_GROUP_CELLS : 0,
         .component_stride = shape->component_stride,
         .xs = tile->xs,

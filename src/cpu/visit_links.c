@@ -67,7 +67,7 @@ TUFA_INLINE void remove_idle_cells(const uint64_t *stepped, skin_table *table, i
             table->slots[place] = -1;
     for (unsigned group = 0; group < GROUPS; group++)
         for (int x = 0; x < TF_GROUP_CELLS; x++)
-            table->masks[group] &= (uint8_t) ~((table->slots[place_of_group(dims, group) + x] < 0) << x);
+            table->masks[group] &= (uint8_t)~((table->slots[place_of_group(dims, group) + x] < 0) << x);
 }
 
 TUFA_INLINE void fill_table(const tf_workplace *work, int32_t block, skin_table *table, int dims)
@@ -210,7 +210,7 @@ TUFA_INLINE void move_places(char *row, char *array, const int32_t *places, bool
     typedef T values __attribute__((vector_size(TF_GROUP_CELLS * sizeof(T)), aligned(2), may_alias)); \
     const ptrdiff_t at[] = {places[0], places[1], places[2], places[3],                               \
                             places[4], places[5], places[6], places[7]};                              \
-    __auto_type from = (T *)array;                                                                    \
+    auto from = (T *)array;                                                                           \
     if (back) {                                                                                       \
         const values held = *(const values *)row;                                                     \
         _Pragma("GCC unroll 8") for (int i = 0; i < TF_GROUP_CELLS; i++) from[at[i]] = held[i];       \
@@ -232,7 +232,7 @@ TUFA_INLINE void move_places(char *row, char *array, const int32_t *places, bool
 TUFA_INLINE void pad_places(int32_t *places, int directions, int count)
 {
     for (int a = 0; a < directions; a++, places += TF_BATCH_ROW_BYTES / sizeof *places)
-        *(slot_vector *)(places + count) = (slot_vector){0} + places[0];
+        *(slot_vector *)(places + count) = (slot_vector){} + places[0];
 }
 
 TUFA_INLINE void move_listed(const tf_workplace *work, int count, bool back, int size)

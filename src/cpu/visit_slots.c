@@ -36,7 +36,7 @@ void tf_visit_slots(tf_workplace *work, int64_t batch)
     if (idle.count == TF_BATCH_CELLS)
         return;
 
-    char *in[TUFA_MAX_COMPONENTS] = {NULL}, *out[TUFA_MAX_COMPONENTS] = {NULL};
+    char *in[TUFA_MAX_COMPONENTS] = {nullptr}, *out[TUFA_MAX_COMPONENTS] = {nullptr};
     for (int f = 0; f < spec.components; f++) {
         in[f] = (char *)work->arrays[f] + first * size;
         out[f] = (char *)work->arrays[spec.components + f] + first * size;

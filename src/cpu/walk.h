@@ -2,8 +2,7 @@
 #ifndef TF_CPU_WALK_H
 #define TF_CPU_WALK_H
 
-/* Vectors pass only to functions that are inlined. These sums promise an accuracy, not their last bits. */
-#pragma GCC diagnostic ignored "-Wpsabi"
+/* These sums promise an accuracy, not their last bits. */
 #ifndef __clang__
 #pragma GCC optimize("fp-contract=fast")
 #endif
@@ -31,9 +30,9 @@ TF_INLINE void add_sources(walker *w, bool is_own)
 {
     for (int b = 0; b < w->bundle_count; b++) {
         const targets t = w->bundles[b];
-        lanes sums[RESULTS] = {{0}}, numbers = {0};
-        FOR_LANES(lane)
-        numbers[lane] = (real)TF_MIN(b * LANES + lane, w->f.group.count - 1);
+        lanes sums[RESULTS] = {}, numbers = {};
+        FOR_LANES (lane)
+            numbers[lane] = (real)TF_MIN(b * LANES + lane, w->f.group.count - 1);
         for (int s = 0; s < w->source_count; s++) {
             const lanes is_self = -__builtin_convertvector(numbers == every_lane((real)s), lanes);
             add_source(&t, &w->sources[s], w->f.softening2, is_own, is_self, sums);
@@ -53,8 +52,8 @@ static TF_CLONED void add_far_nodes(const tf_walk_args *args, walker *w)
 {
     for (int first = 0; first < w->far_count; first += LANES) {
         multipole nodes;
-        FOR_LANES(lane)
-        load_node(args, &w->f, w->far[TF_MIN(first + lane, w->far_count - 1)], lane, &nodes);
+        FOR_LANES (lane)
+            load_node(args, &w->f, w->far[TF_MIN(first + lane, w->far_count - 1)], lane, &nodes);
         for (int spare = w->far_count - first; spare < LANES; spare++)
             for (int k = 0; k < MOMENTS; k++)
                 nodes.moments[k][spare] = 0;
@@ -66,8 +65,8 @@ static TF_CLONED void add_far_nodes(const tf_walk_args *args, walker *w)
 static TF_CLONED void add_mid_node(const tf_walk_args *args, walker *w, int32_t index)
 {
     multipole node;
-    FOR_LANES(lane)
-    load_node(args, &w->f, index, lane, &node);
+    FOR_LANES (lane)
+        load_node(args, &w->f, index, lane, &node);
     for (int b = 0; b < w->bundle_count; b++)
         add_mid(&w->bundles[b], &node, w->f.softening2, w->sums[b]);
 }

@@ -6,7 +6,7 @@
 
 tufa_status tufa_field_create(tufa_grid *grid, tufa_type type, int components, tufa_field **field)
 {
-    *field = NULL;
+    *field = nullptr;
     tufa_context *context = grid->context;
     if ((unsigned)type > TUFA_U8 && type != TUFA_F16)
         return TF_FAIL(context, TUFA_INVALID, "a field holds f32, f64, f16, i32 or u8, not %s",

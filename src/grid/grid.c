@@ -11,7 +11,7 @@ static tufa_status query(const tufa_grid *grid, query_fn ask, tufa_box box, tufa
 {
     tufa_context *context = grid->context;
     const int64_t blocks = grid->topology.block_count;
-    query_args args = {grid->topology, box, NULL};
+    query_args args = {grid->topology, box, nullptr};
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks, sizeof *args.answers, &args.answers));
     tufa_status status = ask(context, context->backend, blocks, &args);
     if (status == TUFA_OK)

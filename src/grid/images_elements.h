@@ -41,7 +41,7 @@ TF_INLINE int list_holder_origins(const tufa_topology *topology, int64_t block, 
 
 TF_ELEMENT(count_holders, images_args)
 {
-    args->starts[i] = list_holder_origins(&args->topology, i, NULL);
+    args->starts[i] = list_holder_origins(&args->topology, i, nullptr);
 }
 
 TF_ELEMENT(place_holders, images_args)
@@ -53,7 +53,7 @@ TF_ELEMENT(place_holders, images_args)
 TF_INLINE int64_t source_slot(const tufa_topology *topology, tufa_point origin, int offset)
 {
     const tufa_point cell = tf_cell_of(topology->dims, origin, offset);
-    tufa_sparse_accessor accessor = {*topology, NULL, TUFA_U8, 0, 0, 0, 0};
+    tufa_sparse_accessor accessor = {*topology, nullptr, TUFA_U8, 0, 0, 0, 0};
     return tufa_sparse_set(&accessor, cell.at[0], cell.at[1], cell.at[2]) ? accessor.slot : TUFA_ABSENT;
 }
 

@@ -60,10 +60,10 @@ tufa_status tf_runs_plan(const tufa_grid *grid, const tf_run_shape *shape, tf_ru
     const tufa_topology *topology = &grid->topology;
     int32_t edges[3] = {shape->edges[0], shape->edges[1], shape->edges[2]};
     edges[shape->axis] = tufa_block_edge(topology->dims, shape->axis);
-    layer_args args = {*topology, tf_tile_box(&topology->box, topology->box.lo, edges), shape->axis, NULL};
+    layer_args args = {*topology, tf_tile_box(&topology->box, topology->box.lo, edges), shape->axis, nullptr};
 
     *runs = (tf_runs){.count = 0};
-    uint64_t *keys = NULL;
+    uint64_t *keys = nullptr;
     tufa_status status = list_layers(context, &args, &keys, &runs->layers);
     if (status == TUFA_OK)
         status = tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SWEEP, runs->layers,

@@ -1,8 +1,10 @@
 /* The four ways to say which cells are active. Each checks its input and turns it into patches. */
+#include <stdckdint.h>
+
 #include "grid/sources_elements.h"
 
 /* A predicate is asked about every cell, so a larger box would run for hours. */
-static const int64_t max_predicate_cells = (int64_t)1 << 40;
+constexpr int64_t max_predicate_cells = (int64_t)1 << 40;
 
 static const tufa_box no_cells = {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
 
@@ -133,7 +135,7 @@ static tufa_status check_list(tufa_context *context, const void *items, int64_t 
 tufa_status tufa_grid_from_mask(tufa_context *context, const tufa_grid_options *options,
                                 const tufa_dense *mask, tufa_grid **grid)
 {
-    *grid = NULL;
+    *grid = nullptr;
     tufa_topology shape;
     TF_TRY(tf_dense_check(context, mask));
     TF_TRY(choose_shape(context, options, &mask->box, &shape));
@@ -147,7 +149,7 @@ tufa_status tufa_grid_from_mask(tufa_context *context, const tufa_grid_options *
 tufa_status tufa_grid_from_points(tufa_context *context, const tufa_grid_options *options,
                                   const tufa_point *points, int64_t count, tufa_grid **grid)
 {
-    *grid = NULL;
+    *grid = nullptr;
     TF_TRY(check_list(context, points, count));
     tufa_box bounds = no_cells;
     for (int64_t i = 0; i < count; i++) {
@@ -160,14 +162,14 @@ tufa_status tufa_grid_from_points(tufa_context *context, const tufa_grid_options
     }
     tufa_topology shape;
     TF_TRY(choose_shape(context, options, &bounds, &shape));
-    const tf_patches patches = {TUFA_HOST_MEMORY, count, (tufa_point *)points, NULL};
+    const tf_patches patches = {TUFA_HOST_MEMORY, count, (tufa_point *)points, nullptr};
     return tf_grid_create(context, &shape, &patches, grid);
 }
 
 tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options *options,
                                  const tufa_box *boxes, int64_t count, tufa_grid **grid)
 {
-    *grid = NULL;
+    *grid = nullptr;
     TF_TRY(check_list(context, boxes, count));
     tufa_box bounds = no_cells;
     for (int64_t i = 0; i < count; i++) {
@@ -184,7 +186,7 @@ tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options 
     int64_t capacity = 0;
     for (int64_t i = 0; i < count; i++) {
         const tufa_box box = complete_box(boxes[i], shape.dims);
-        if (__builtin_add_overflow(capacity, blocks_over(&shape, &box).count, &capacity))
+        if (ckd_add(&capacity, capacity, blocks_over(&shape, &box).count))
             capacity = INT64_MAX;
     }
     /* Many small boxes would each cost a kernel launch on the device. */
@@ -233,7 +235,7 @@ static tufa_status ask_predicate(tufa_context *context, const tufa_topology *sha
 tufa_status tufa_grid_from_predicate(tufa_context *context, const tufa_grid_options *options,
                                      tufa_predicate_fn predicate, void *user, tufa_grid **grid)
 {
-    *grid = NULL;
+    *grid = nullptr;
     if (!predicate)
         return TF_FAIL(context, TUFA_INVALID, "the predicate is NULL");
     tufa_topology shape;

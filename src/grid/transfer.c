@@ -87,7 +87,7 @@ static tufa_status transfer_in_pieces(tufa_context *context, const transfer_args
         edges[axis] = (int32_t)TF_MIN(tufa_box_extent(&array->box, axis), TF_MAX(STAGE_BYTES / bytes, 1));
         bytes *= edges[axis];
     }
-    void *stages[2] = {NULL, NULL};
+    void *stages[2] = {nullptr, nullptr};
     tufa_status status = TUFA_OK;
     for (int space = 0; space < 2 && status == TUFA_OK; space++)
         status = tf_allocate_in(context, (tufa_space)space, TUFA_OWNER_SCRATCH, bytes, 1, &stages[space]);

@@ -189,7 +189,7 @@ static int compare_labels(const void *a, const void *b)
 tufa_status tufa_volume_census(const tufa_volume *volume, int component, tufa_census *census)
 {
     TF_TRY(tf_volume_check_component(volume, component));
-    tufa_census found = {0};
+    tufa_census found = {};
     const survey survey = {volume, component, &found};
     const int64_t most_runs = count_labels(&survey);
     if (most_runs == 0)

@@ -113,7 +113,7 @@ static tufa_status draw(const tufa_volume *sums, double particle, double unit, c
     slice.range.hi = log(most / least);
     const int32_t edge = TF_MAX(image->array.box.hi[0], image->array.box.hi[1]);
     slice.zoom = (MAX_CELLS + edge / 2) / edge;
-    const tufa_status status = tufa_volume_save_png(image, NULL, path, &slice, NULL);
+    const tufa_status status = tufa_volume_save_png(image, nullptr, path, &slice, nullptr);
     tufa_volume_destroy(image);
     return status;
 }

@@ -106,7 +106,7 @@ static void fill_pack(tufa_volume *volume, int radius)
     uint64_t state = 1;
     fill_box(volume);
     for (int64_t open = cells; open > cells / 4;) {
-        int32_t centre[3] = {0};
+        int32_t centre[3] = {};
         for (int axis = 0; axis < volume->dims; axis++)
             centre[axis] = random_below(&state, volume->array.box.hi[axis]);
         open -= close_sphere(volume, centre, radius);
@@ -116,7 +116,7 @@ static void fill_pack(tufa_volume *volume, int radius)
 tufa_status tufa_volume_generate(tufa_context *context, tufa_geometry geometry, int dims,
                                  const int32_t size[3], tufa_volume **volume)
 {
-    *volume = NULL;
+    *volume = nullptr;
     if ((unsigned)geometry >= TUFA_GEOMETRY_COUNT)
         return TF_FAIL(context, TUFA_INVALID, "there is no geometry number %d", (int)geometry);
     TF_TRY(tufa_volume_create(context, dims, size, TUFA_U8, 1, volume));

@@ -24,7 +24,7 @@ tufa_status tufa_volume_histogram(const tufa_volume *volume, int component, tufa
 
     *histogram = (tufa_histogram){.range = {lo, hi}, .nonfinite = cells};
     int64_t *counts = histogram->counts;
-#pragma omp parallel for num_threads(volume->context->threads) reduction(+ : counts[:TUFA_HISTOGRAM_BINS])
+#pragma omp parallel for num_threads(volume->context->threads) reduction(+ : counts[ : TUFA_HISTOGRAM_BINS])
     for (int64_t i = 0; i < cells; i++) {
         const double value = tufa_value_load(values + i * size, type);
         if (isfinite(value))

@@ -18,17 +18,17 @@ static const char *find_value(const char *description, const char *key)
     for (const char *line = description; line && (line = strchr(line, '\n')); line++)
         if (strncmp(line + 1, key, length) == 0 && line[1 + length] == '=')
             return line + 2 + length;
-    return NULL;
+    return nullptr;
 }
 
 /* A positive number, read with a decimal point whatever locale the program has set. */
 static double find_number(const char *description, const char *key, double otherwise)
 {
     const char *text = find_value(description, key);
-    const locale_t plain = text ? newlocale(LC_NUMERIC_MASK, "C", NULL) : NULL;
+    const locale_t plain = text ? newlocale(LC_NUMERIC_MASK, "C", nullptr) : nullptr;
     if (!plain)
         return otherwise;
-    const double value = strtod_l(text, NULL, plain);
+    const double value = strtod_l(text, nullptr, plain);
     freelocale(plain);
     return value > 0 ? value : otherwise;
 }
@@ -49,7 +49,7 @@ static double find_unit(const char *description, const char *key, double otherwi
 tf_imagej tf_imagej_parse(const char *description)
 {
     if (description && strncmp(description, "ImageJ=", strlen("ImageJ=")) != 0)
-        description = NULL;
+        description = nullptr;
     const double unit = find_unit(description, "unit", 0);
     tf_imagej imagej = {
         .images = find_count(description, "images", 0),

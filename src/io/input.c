@@ -79,7 +79,7 @@ tufa_status tf_input_read_values(const tf_input *input, int64_t offset, int64_t 
 
 static tufa_status read_by_magic(const tf_input *input, tufa_volume **volume)
 {
-    char magic[sizeof TF_NPY_MAGIC] = {0};
+    char magic[sizeof TF_NPY_MAGIC] = {};
     TF_TRY(tf_input_read(input, 0, TF_MIN(input->bytes, (int64_t)sizeof magic - 1), magic));
     if (strcmp(magic, TF_NPY_MAGIC) == 0)
         return tf_read_npy(input, volume);
@@ -94,7 +94,7 @@ static tufa_status read_by_magic(const tf_input *input, tufa_volume **volume)
 
 tufa_status tufa_volume_read(tufa_context *context, const char *path, tufa_volume **volume)
 {
-    *volume = NULL;
+    *volume = nullptr;
     tf_input input;
     TF_TRY(tf_input_open(context, path, &input));
     const tufa_status status = read_by_magic(&input, volume);
@@ -120,7 +120,7 @@ static tufa_status read_raw(const tf_input *input, int dims, const int32_t size[
 tufa_status tufa_volume_read_raw(tufa_context *context, const char *path, int dims, const int32_t size[3],
                                  tufa_type type, tufa_volume **volume)
 {
-    *volume = NULL;
+    *volume = nullptr;
     tf_input input;
     TF_TRY(tf_input_open(context, path, &input));
     const tufa_status status = read_raw(&input, dims, size, type, volume);

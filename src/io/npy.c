@@ -25,11 +25,11 @@ static const char *find_value(const char *dictionary, const char *key)
 const char *tf_npy_parse_dtype(const char *text, tf_npy_dtype *dtype)
 {
     if (strnlen(text, 4) < 4 || !strchr("'\"", text[0]) || !strchr("<>|=", text[1]))
-        return NULL;
+        return nullptr;
     char *end;
     const long size = strtol(text + 3, &end, 10);
     if (*end != text[0] || size < 0 || size > INT32_MAX)
-        return NULL;
+        return nullptr;
     *dtype = (tf_npy_dtype){
         .letter = text[2],
         .bytes = text[2] == 'U' ? 4 * size : size,
@@ -41,7 +41,7 @@ const char *tf_npy_parse_dtype(const char *text, tf_npy_dtype *dtype)
     for (; dtype->type < TUFA_TYPE_COUNT; dtype->type++)
         if (letter == *tf_npy_type_code(dtype->type) && size == tufa_type_size(dtype->type))
             return end + 1;
-    return NULL;
+    return nullptr;
 }
 
 static tufa_status parse_shape(const tf_input *input, const char *text, tf_npy_header *header)
@@ -95,7 +95,7 @@ tufa_status tf_npy_read_header(const tf_input *input, tf_npy_header *header)
 void tf_npy_write_header(const char *descr, const char *shape, FILE *stream)
 {
 #define DICTIONARY "{'descr': %s, 'fortran_order': False, 'shape': (%s), }"
-    const int written = snprintf(NULL, 0, DICTIONARY, descr, shape);
+    const int written = snprintf(nullptr, 0, DICTIONARY, descr, shape);
     int version = written < UINT16_MAX - ALIGNMENT ? 1 : 2;
     for (const char *at = descr; *at; at++)
         version = *at & 0x80 ? 3 : version; /* which takes UTF-8 */

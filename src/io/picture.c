@@ -91,7 +91,7 @@ static tufa_status open_picture(picture *picture, const tufa_slice *slice, tufa_
 {
     tufa_context *context = picture->context;
     TF_TRY(plan_picture(picture, slice, &box));
-    picture->layer = tufa_dense_make(NULL, &(tufa_dense_format){.box = box, .type = TUFA_F64});
+    picture->layer = tufa_dense_make(nullptr, &(tufa_dense_format){.box = box, .type = TUFA_F64});
     TF_TRY(tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, tufa_box_volume(&box),
                           sizeof(double), &picture->layer.data));
     return tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, picture->width * picture->height,
@@ -142,7 +142,7 @@ static tufa_status write_png(tufa_context *context, FILE *stream, void *user)
         .format = PNG_FORMAT_RGB,
     };
     /* tf_file_replace has the better message for a stream that failed. */
-    if (!png_image_write_to_stdio(&image, stream, false, picture->pixels, 0, NULL) && !ferror(stream))
+    if (!png_image_write_to_stdio(&image, stream, false, picture->pixels, 0, nullptr) && !ferror(stream))
         return TF_FAIL(context, TUFA_WRITE_FAILED, "libpng could not write the picture: %s", image.message);
     return TUFA_OK;
 }

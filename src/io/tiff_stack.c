@@ -33,7 +33,7 @@ static void open_quietly(tf_tiff *tiff)
     if (!options)
         return;
     TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, tiff);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, keep_error, NULL);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, keep_error, nullptr);
     tiff->handle = TIFFFdOpenExt(tiff->input->descriptor, tiff->input->path, OPEN_MODE, options);
     TIFFOpenOptionsFree(options);
 }
@@ -41,8 +41,8 @@ static void open_quietly(tf_tiff *tiff)
 /* Older versions have only handlers for the whole process, and by default those print. */
 static void open_quietly(tf_tiff *tiff)
 {
-    TIFFSetErrorHandler(NULL);
-    TIFFSetWarningHandler(NULL);
+    TIFFSetErrorHandler(nullptr);
+    TIFFSetWarningHandler(nullptr);
     tiff->handle = TIFFFdOpen(tiff->input->descriptor, tiff->input->path, OPEN_MODE);
 }
 #endif
@@ -105,7 +105,7 @@ static tufa_status check_hyperstack(const tf_tiff *tiff, const stack *stack)
 
 static tufa_status describe_stack(const tf_tiff *tiff, stack *stack)
 {
-    const char *description = NULL;
+    const char *description = nullptr;
     TIFFGetField(tiff->handle, TIFFTAG_IMAGEDESCRIPTION, &description);
     if (description && strstr(description, "\"truncated\": true"))
         return TF_REFUSE(tiff->input, "tifffile left out all pages but the first; write it without truncate");

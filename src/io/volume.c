@@ -24,7 +24,7 @@ static tufa_status make_box(tufa_context *context, int dims, const int32_t size[
 tufa_status tufa_volume_create(tufa_context *context, int dims, const int32_t size[3], tufa_type type,
                                int components, tufa_volume **volume)
 {
-    *volume = NULL;
+    *volume = nullptr;
     if ((unsigned)type >= TUFA_TYPE_COUNT || components < 1)
         return TF_FAIL(context, TUFA_INVALID, "a volume needs a known type and at least one component");
     tufa_dense_format format = {.type = type, .components = components};
@@ -89,7 +89,7 @@ static void gather(tufa_volume *volume, const tufa_dense *from)
 tufa_status tufa_volume_from_dense(tufa_context *context, int dims, const tufa_dense *array,
                                    tufa_volume **volume)
 {
-    *volume = NULL;
+    *volume = nullptr;
     if (!array->data || array->space != TUFA_HOST_MEMORY)
         return TF_FAIL(context, TUFA_INVALID, "a volume is copied from an array in host memory");
     int32_t size[3];
@@ -102,7 +102,7 @@ tufa_status tufa_volume_from_dense(tufa_context *context, int dims, const tufa_d
 
 tufa_status tufa_volume_crop(const tufa_volume *volume, const tufa_box *box, tufa_volume **cropped)
 {
-    *cropped = NULL;
+    *cropped = nullptr;
     tufa_dense part = volume->array;
     for (int axis = 0; axis < volume->dims; axis++) {
         const int32_t lo = box->lo[axis], hi = box->hi[axis], extent = volume->array.box.hi[axis];
@@ -129,9 +129,8 @@ static double as_stored(double bound, tufa_type type)
     return type == TUFA_F32 ? (float)bound : bound;
 }
 
-static bool is_selected(const void *address, tufa_type type, const tufa_range *ranges, int count)
+static bool is_selected(double value, tufa_type type, const tufa_range *ranges, int count)
 {
-    const double value = tufa_value_load(address, type);
     for (int i = 0; i < count; i++)
         if (value >= as_stored(ranges[i].lo, type) && value <= as_stored(ranges[i].hi, type))
             return true;
@@ -146,12 +145,12 @@ static void select_cells(const tufa_volume *volume, const tufa_range *ranges, in
     if (size > 1) {
 #pragma omp parallel for num_threads(volume->context->threads)
         for (int64_t i = 0; i < cells; i++)
-            mask[i] = is_selected(values + i * size, type, ranges, count);
+            mask[i] = is_selected(tufa_value_load(values + i * size, type), type, ranges, count);
         return;
     }
     bool selected[UINT8_MAX + 1];
     for (int byte = 0; byte <= UINT8_MAX; byte++)
-        selected[byte] = is_selected(&(uint8_t){byte}, type, ranges, count);
+        selected[byte] = is_selected(type == TUFA_I8 ? (int8_t)byte : byte, type, ranges, count);
 #pragma omp parallel for num_threads(volume->context->threads)
     for (int64_t i = 0; i < cells; i++)
         mask[i] = selected[values[i]];
@@ -160,7 +159,7 @@ static void select_cells(const tufa_volume *volume, const tufa_range *ranges, in
 tufa_status tufa_volume_select(const tufa_volume *volume, const tufa_range *ranges, int count,
                                tufa_volume **mask)
 {
-    *mask = NULL;
+    *mask = nullptr;
     for (int i = 0; i < count; i++)
         if (!(ranges[i].lo <= ranges[i].hi))
             return TF_FAIL(volume->context, TUFA_INVALID, "the range %g:%g holds no value", ranges[i].lo,

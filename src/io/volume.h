@@ -30,7 +30,7 @@ static inline tufa_status tf_volume_keep_if_ok(tufa_status status, tufa_volume *
 {
     if (status != TUFA_OK) {
         tufa_volume_destroy(*volume);
-        *volume = NULL;
+        *volume = nullptr;
     }
     return status;
 }

@@ -13,12 +13,12 @@ static tufa_status visit_once(tufa_lattice *lattice, tf_visit_problem *problem, 
     TF_TRY(tf_params_check(context, problem->callback, &params));
     problem->type = values->type;
     problem->wide = values->type == TUFA_F64 || lattice->populations->type == TUFA_F64;
-    tf_job *job = NULL;
+    tf_job *job = nullptr;
     TF_TRY(tf_job_find(lattice, problem, &job));
 
     TF_TRY(tf_lattice_settle(lattice));
     tf_visit_pass pass = tf_lattice_pass(lattice);
-    pass.outcome = values == lattice->populations ? lattice->outcome : NULL;
+    pass.outcome = values == lattice->populations ? lattice->outcome : nullptr;
     tf_visit_operands operands = {.params = params};
     tf_operands_bind(&operands, values, coefficients);
     TF_TRY(context->backend->visitor->run(job->plan, &pass, &operands));
@@ -39,13 +39,13 @@ tufa_status tufa_lattice_read(tufa_lattice *lattice, const tufa_pointwise *callb
         return TF_FAIL(lattice->context, TUFA_INVALID,
                        "the output must be an f32 or f64 field, and not belong to another grid");
     tf_visit_problem problem = {.grid = lattice->grid, .callback = callback, .visit = TF_VISIT_SLOTS};
-    tufa_field *const populations[] = {lattice->populations, NULL};
+    tufa_field *const populations[] = {lattice->populations, nullptr};
     return visit_once(lattice, &problem, params, output, populations);
 }
 
 tufa_status tufa_lattice_populations(tufa_lattice *lattice, tufa_field **populations)
 {
-    *populations = NULL;
+    *populations = nullptr;
     TF_TRY(tf_lattice_check_sound(lattice));
     TF_TRY(tf_lattice_settle(lattice));
     TF_TRY(lattice->context->backend->finish(lattice->context));

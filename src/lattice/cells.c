@@ -10,7 +10,7 @@ tufa_status tf_lattice_find_cells(tufa_lattice *lattice, const tf_place_table *p
     TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, blocks, 1, &lattice->surroundings));
     TF_TRY(context->backend->fill(context, lattice->stepped, 0, (size_t)words * sizeof *lattice->stepped));
 
-    cells_args args = {*topology, *places, lattice->stepped, NULL, lattice->surroundings};
+    cells_args args = {*topology, *places, lattice->stepped, nullptr, lattice->surroundings};
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks, 1, &args.contents));
     tufa_status status = TF_FOR_EACH(context, mark_stepped_cells, blocks, &args);
     if (status == TUFA_OK)

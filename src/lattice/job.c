@@ -63,7 +63,7 @@ tufa_status tf_job_find(tufa_lattice *lattice, const tf_visit_problem *problem, 
     tf_job *made = tf_new(lattice->context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;
-    *made = (tf_job){*problem, NULL, lattice->jobs};
+    *made = (tf_job){*problem, nullptr, lattice->jobs};
     made->problem.velocities = &lattice->velocities;
     made->problem.has_idle_cells = lattice->has_idle_cells;
     made->problem.surroundings = lattice->surroundings;

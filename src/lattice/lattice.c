@@ -43,7 +43,7 @@ static tufa_status tabulate_places(const tufa_grid *grid, const tufa_lattice_opt
     for (int i = 0; i < count; i++)
         plain[i] =
             (tufa_boundary){.place = options->boundaries[i].place, .label = options->boundaries[i].label};
-    TF_TRY(tf_places_check(grid, options->labels, count ? plain : NULL, count));
+    TF_TRY(tf_places_check(grid, options->labels, count ? plain : nullptr, count));
 
     for (int i = 0; i < count; i++) {
         const int code = tf_place_code(&plain[i]);
@@ -91,7 +91,7 @@ static tufa_status set_up(tufa_lattice *lattice, const tufa_lattice_options *opt
     tf_visit_problem collision = problem_of(lattice->grid, options, TF_VISIT_SLOTS);
     TF_TRY(tf_problem_take_fields(&collision, "collision", lattice->velocities.count, lattice->coefficients));
 
-    tf_place_table places = {.labels = NULL};
+    tf_place_table places = {.labels = nullptr};
     TF_TRY(tabulate_places(lattice->grid, options, &places));
     TF_TRY(tufa_field_create(lattice->grid, options->type, lattice->velocities.count, &lattice->populations));
     TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, 1, sizeof *lattice->outcome, &lattice->outcome));
@@ -111,7 +111,7 @@ static tufa_status set_up(tufa_lattice *lattice, const tufa_lattice_options *opt
 
 tufa_status tufa_lattice_create(tufa_grid *grid, const tufa_lattice_options *options, tufa_lattice **lattice)
 {
-    *lattice = NULL;
+    *lattice = nullptr;
     tufa_lattice *made = tf_new(grid->context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;
@@ -170,7 +170,7 @@ tufa_status tufa_lattice_compile(tufa_context *context, const tufa_lattice_optio
         return TF_FAIL(context, TUFA_UNSUPPORTED, "this build of Tufa has no CUDA back end");
     for (tf_visit visit = TF_VISIT_SLOTS; visit <= (options->rule ? TF_VISIT_LIST : TF_VISIT_LINKS);
          visit++) {
-        const tf_visit_problem problem = problem_of(NULL, options, visit);
+        const tf_visit_problem problem = problem_of(nullptr, options, visit);
         TF_TRY(cuda->visitor->compile(context, &problem, compute_capability));
     }
     return TUFA_OK;

@@ -69,7 +69,7 @@ static tufa_status set_values(tufa_context *context, const links_args *args,
     const size_t cell_bytes = (size_t)links->listed * sizeof *args->cells;
     const size_t bytes =
         (size_t)links->listed * args->terrain.velocities.count * tufa_type_size(args->real_type);
-    char *entries = NULL;
+    char *entries = nullptr;
     TF_TRY(tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, 1, bytes + cell_bytes, &entries));
     tufa_point *cells = (tufa_point *)(entries + bytes);
     tufa_status status = tufa_memory_copy(context, entries, links->coefficients, bytes);

@@ -93,7 +93,7 @@ TF_INLINE int list_swaps(const tf_terrain *terrain, int64_t number, tf_swap *swa
 
 TF_ELEMENT(count_link_swaps, links_args)
 {
-    args->swap_starts[i] = list_swaps(&args->terrain, args->numbers[i], NULL);
+    args->swap_starts[i] = list_swaps(&args->terrain, args->numbers[i], nullptr);
 }
 
 TF_ELEMENT(place_link_swaps, links_args)

@@ -147,7 +147,7 @@ static tufa_status sum(tufa_context *context, const step_args *args, tufa_exchan
 tufa_status tufa_lattice_exchange(tufa_lattice *lattice, int boundary, tufa_exchange *exchange)
 {
     tufa_context *context = lattice->context;
-    *exchange = (tufa_exchange){0};
+    *exchange = (tufa_exchange){};
     TF_TRY(tf_lattice_check_sound(lattice));
     if (boundary < 0 || boundary >= lattice->boundary_count)
         return TF_FAIL(context, TUFA_INVALID, "there is no boundary %d: there are %d", boundary,

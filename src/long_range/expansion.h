@@ -24,7 +24,7 @@ enum {
 
 /* The terms whose degree lies from `lowest` to `highest`. */
 #define FOR_TERMS(k, lowest, highest) \
-    UNROLLED for (int k = TERMS_UP_TO((lowest)-1); (k) < TERMS_UP_TO(highest); (k)++)
+    UNROLLED for (int k = TERMS_UP_TO((lowest) - 1); (k) < TERMS_UP_TO(highest); (k)++)
 
 TF_INLINE int degree_of(int k)
 {
@@ -74,8 +74,7 @@ TF_INLINE bool has_moment(int k)
 TF_INLINE void find_monomials(const lanes x[3], int degree, lanes monomials[])
 {
     monomials[0] = every_lane(1);
-    FOR_TERMS(k, 1, degree)
-    {
+    FOR_TERMS (k, 1, degree) {
         const int axis = axis_to_lower(k);
         monomials[k] = monomials[lowered(k, axis)] * (x[axis] * ((real)1 / (real)power_of(k, axis)));
     }
@@ -115,8 +114,8 @@ TF_INLINE void rescale(const lanes moments[], int degree, lanes radius, lanes sc
     UNROLLED
     for (int n = LOWEST + 1; n <= degree; n++)
         powers[n] = powers[n - 1] * radius;
-    FOR_TERMS(k, LOWEST, degree)
-    scaled[k] = has_moment(k) ? moments[k] * powers[degree_of(k)] : every_lane(0);
+    FOR_TERMS (k, LOWEST, degree)
+        scaled[k] = has_moment(k) ? moments[k] * powers[degree_of(k)] : every_lane(0);
 }
 
 /* Adds a part's moments, of which only those up to `degree` are not 0, to those about the origin. */
@@ -125,10 +124,8 @@ TF_INLINE void add_shifted(const multipole *part, int degree, lanes moments[MOME
     lanes scaled[MOMENTS], monomials[MOMENTS];
     rescale(part->moments, degree, part->radius, scaled);
     find_monomials(part->offset, MOMENT_ORDER - LOWEST, monomials);
-    FOR_TERMS(m, LOWEST, degree)
-    {
-        FOR_TERMS(k, 0, MOMENT_ORDER)
-        {
+    FOR_TERMS (m, LOWEST, degree) {
+        FOR_TERMS (k, 0, MOMENT_ORDER) {
             if (degree_of(m) + degree_of(k) <= MOMENT_ORDER && has_moment(m) && has_moment(product_of(m, k)))
                 moments[product_of(m, k)] += scaled[m] * monomials[k];
         }
@@ -140,11 +137,9 @@ TF_INLINE void contract(const lanes moments[], const lanes derivatives[], const 
                         int highest, lanes local[])
 {
     const int last = TF_MIN(TF_ORDER - lowest, MOMENT_ORDER);
-    FOR_TERMS(n, lowest, highest)
-    {
+    FOR_TERMS (n, lowest, highest) {
         lanes sum = every_lane(-(real)0);
-        FOR_TERMS(m, LOWEST, last)
-        {
+        FOR_TERMS (m, LOWEST, last) {
             if (degree_of(m) + degree_of(n) <= TF_ORDER && has_moment(m))
                 sum += moments[m] * derivatives[product_of(m, n)];
         }
@@ -179,11 +174,9 @@ TF_INLINE void evaluate_local(const real local[TERMS], const lanes x[3], lanes d
     const lanes back[3] = {-x[0], -x[1], -x[2]};
     lanes monomials[TERMS];
     find_monomials(back, TF_ORDER - LOWEST, monomials);
-    FOR_TERMS(k, 0, NEEDED)
-    {
+    FOR_TERMS (k, 0, NEEDED) {
         derivatives[k] = every_lane(local[k]);
-        FOR_TERMS(n, 1, TF_ORDER - LOWEST)
-        {
+        FOR_TERMS (n, 1, TF_ORDER - LOWEST) {
             if (degree_of(k) + degree_of(n) <= TF_ORDER - LOWEST)
                 derivatives[k] += monomials[n] * local[product_of(k, n)];
         }

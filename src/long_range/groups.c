@@ -21,12 +21,12 @@ static group_args args_of(const tf_sums *sums)
                         .dipoles = (tf_body *)sums->walk.dipoles,
                         .groups = (tf_group *)sums->walk.groups,
                         .samples = sums->samples,
- .copies = sums->copies};
+                        .copies = sums->copies};
 }
 
 static tufa_status find_strength(tf_sums *sums)
 {
-    double lo[3] = {0}, hi[3] = {sums->tree->root.weight};
+    double lo[3] = {}, hi[3] = {sums->tree->root.weight};
     if (sums->of_dipoles)
         TF_TRY(tf_particles_range(sums->tree->particles, TUFA_DIPOLE, lo, hi));
     for (int axis = 0; axis < 3; axis++)
@@ -67,7 +67,8 @@ tufa_status tf_sums_prepare(tf_sums *sums)
 
     group_args args = args_of(sums);
     TF_TRY(TF_FOR_EACH(context, gather_dipole, sums->of_dipoles ? tree->count : 0, &args));
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, tree->node_count + 1, sizeof *args.numbers, &args.numbers));
+    TF_TRY(
+        tf_allocate(context, TUFA_OWNER_SCRATCH, tree->node_count + 1, sizeof *args.numbers, &args.numbers));
     const tufa_status status = list_groups(sums, &args);
     tufa_memory_free(context, args.numbers);
     return status;
@@ -86,7 +87,8 @@ tufa_status tf_sums_find_moments(tf_sums *sums, const tf_law *law)
     tufa_context *context = sums->tree->particles->context;
     tf_walk_args *walk = &sums->walk;
     tufa_memory_free(context, walk->moments);
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, walk->node_count, (size_t)law->moment_bytes, &walk->moments));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, walk->node_count, (size_t)law->moment_bytes,
+                       &walk->moments));
     for (int tier = 0; tier < sums->tree->levels; tier++) {
         walk->tier = tf_tree_tier(sums->tree, tier);
         TF_TRY(law->find_moments(context, context->backend, walk->tier.count, walk));
@@ -101,7 +103,8 @@ tufa_status tf_sums_walk(tf_sums *sums, const tf_law *law, tf_criterion criterio
     tf_walk_args *walk = &sums->walk;
     const int64_t rows = sums->tree->count + sums->samples + sums->copies * TF_GROUP_SIZE;
     if (!walk->results)
-        TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, rows * law->results, sizeof *walk->results, &walk->results));
+        TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, rows * law->results, sizeof *walk->results,
+                           &walk->results));
     if (law != sums->law && criterion.angle > 0)
         TF_TRY(tf_sums_find_moments(sums, law));
 
@@ -111,5 +114,6 @@ tufa_status tf_sums_walk(tf_sums *sums, const tf_law *law, tf_criterion criterio
     part.criterion = criterion;
     part.samples = is_trial ? sums->samples : 0;
     part.groups += is_trial ? 0 : tried;
-    return count ? context->backend->for_each(context, &law->walk, count * TF_GROUP_ELEMENTS, &part) : TUFA_OK;
+    return count ? context->backend->for_each(context, &law->walk, count * TF_GROUP_ELEMENTS, &part)
+                 : TUFA_OK;
 }

@@ -25,8 +25,12 @@ TF_INLINE frame frame_of(const tf_walk_args *args, int64_t index)
     const double per_unit = 1 / group.unit, softening = args->softening * per_unit;
     const real angle = (real)args->criterion.angle * (real)(!is_sample ? 1 : by_angle ? 0.3 : 0.7);
     const real tolerance = (real)args->criterion.tolerance / (is_sample ? 16 : 1);
-    const frame made = {group, per_unit, (real)(args->root_radius * per_unit), (real)(softening * softening),
-                        angle * angle, by_angle ? INFINITY : tolerance * group.pull};
+    const frame made = {group,
+                        per_unit,
+                        (real)(args->root_radius * per_unit),
+                        (real)(softening * softening),
+                        angle * angle,
+                        by_angle ? INFINITY : tolerance * group.pull};
     return made;
 }
 
@@ -219,8 +223,8 @@ TF_INLINE void add_mid(const targets *t, const multipole *node, real softening2,
     lanes s[3], derivatives[TERMS_UP_TO(NEEDED)];
     FOR_AXES (axis)
         s[axis] = node->offset[axis] - t->at[axis];
-    FOR_TERMS(k, 0, NEEDED)
-    derivatives[k] = every_lane(-(real)0);
+    FOR_TERMS (k, 0, NEEDED)
+        derivatives[k] = every_lane(-(real)0);
     add_local(node, s, softening2, false, derivatives);
     add_derivatives(t, derivatives, sums);
 }

@@ -1,4 +1,5 @@
-/* The type that a law computes in. The CPU holds several targets or sources in one; a GPU thread holds one. */
+/* The type that a law computes in. The CPU holds several targets or sources in one; a GPU thread holds one.
+ */
 #ifndef TF_LANES_H
 #define TF_LANES_H
 
@@ -60,7 +61,7 @@ typedef real lanes __attribute__((vector_size(32)));
 
 TF_INLINE lanes every_lane(real value)
 {
-    return value - (lanes){0};
+    return value - (lanes){};
 }
 
 TF_INLINE real inverse_root(real square)

@@ -12,8 +12,8 @@
 #endif
 
 /* Part `index` of a node, a particle or a child, in units of the node's radius. */
-TF_INLINE void load_part(const tf_walk_args *args, const frame *f, const tf_probe *node, bool is_leaf, int index, int lane,
-                         multipole *into)
+TF_INLINE void load_part(const tf_walk_args *args, const frame *f, const tf_probe *node, bool is_leaf,
+                         int index, int lane, multipole *into)
 {
     if (!is_leaf) {
         load_node(args, f, tf_first_child(node->children) + index, lane, into);
@@ -72,7 +72,7 @@ LAW_ELEMENT(JOINED(find_, TF_LAW, _moments), tf_walk_args)
 void WALK_ON_CUDA(int64_t count, const void *args);
 #else
 #undef WALK_ON_CUDA
-#define WALK_ON_CUDA NULL
+#define WALK_ON_CUDA nullptr
 #endif
 
 const tf_law JOINED(tf_, TF_LAW, ) = {.is_wide = TF_WIDE,

@@ -13,8 +13,9 @@ enum {
     DIPOLE_LEAF_SIZE = 16, /* their pairs cost more, so it pays to sum fewer */
 };
 
-static const double default_accuracy = 1e-3;
-static const double finest_in_float = 1e-5;
+constexpr double default_accuracy = 1e-3;
+constexpr double finest_in_float = 1e-5;
+constexpr double least_force_in_float = 1e-35; /* below it the weaker ones lose their digits */
 
 static const tf_law *law_of(const tf_sums *sums, bool is_wide)
 {
@@ -32,10 +33,10 @@ static tf_criterion criterion_for(const tf_sums *sums, const tf_law *law, double
     return (tf_criterion){0.85, 0.15 * error};
 }
 
-/* Tries criteria on the sample until one is fine enough, or until a finer one no longer helps. The sample only
- * estimates the error, so it must show less than what is promised. */
-static tufa_status choose_criterion(tf_sums *sums, const tf_law *law, double accuracy, tf_criterion *criterion,
-                                    tufa_long_range_report *report, bool *holds)
+/* Tries criteria on the sample until one is fine enough, or until a finer one no longer helps. The sample
+ * only estimates the error, so it must show less than what is promised. */
+static tufa_status choose_criterion(tf_sums *sums, const tf_law *law, double accuracy,
+                                    tf_criterion *criterion, tufa_long_range_report *report, bool *holds)
 {
     const double required = accuracy * (1 - 7 / sqrt(sums->samples));
     double aim = accuracy, previous = INFINITY;
@@ -54,7 +55,8 @@ static tufa_status choose_criterion(tf_sums *sums, const tf_law *law, double acc
     return TUFA_OK;
 }
 
-/* Without an accuracy, the angle is used as it is. Double takes over where float overflows or rounds too much. */
+/* Without an accuracy, the angle is used as it is. Double takes over where float overflows or rounds too
+ * much. */
 static tufa_status sum(tf_sums *sums, double accuracy, double angle, tufa_long_range_report *report)
 {
     const tufa_particles *particles = sums->tree->particles;
@@ -66,17 +68,24 @@ static tufa_status sum(tf_sums *sums, double accuracy, double angle, tufa_long_r
         if (!holds)
             continue;
         TF_TRY(tf_sums_walk(sums, law, criterion, false));
-        TF_TRY(tf_sums_find_energy(sums, &report->energy));
-        if (isfinite(report->energy))
+        tf_totals totals;
+        TF_TRY(tf_sums_find_totals(sums, &totals));
+        report->energy = totals.energy;
+        if (particles->type == TUFA_F32 && totals.force > 0 && totals.force < least_force_in_float)
+            return TF_FAIL(particles->context, TUFA_INVALID,
+                           "forces of about %g are too small for f32: use f64, or other units", totals.force);
+        if (isfinite(totals.energy))
             return TUFA_OK;
     }
     if (holds || isnan(report->error))
-        return TF_FAIL(particles->context, TUFA_INVALID,
-                       "the forces are too large for %s: particles nearly coincide, or the units are too small",
-                       tufa_type_name(particles->type));
-    return TF_FAIL(particles->context, TUFA_NOT_CONVERGED,
-                   "the forces cancel too nearly for an accuracy of %g, and the error stays at %g: use direct sums",
-                   accuracy, report->error);
+        return TF_FAIL(
+            particles->context, TUFA_INVALID,
+            "the forces are too large for %s: particles nearly coincide, or the units are too small",
+            tufa_type_name(particles->type));
+    return TF_FAIL(
+        particles->context, TUFA_NOT_CONVERGED,
+        "the forces cancel too nearly for an accuracy of %g, and the error stays at %g: use direct sums",
+        accuracy, report->error);
 }
 
 static tufa_status sum_on_tree(tf_sums *sums, const tufa_summation *summation, tufa_long_range_report *report)
@@ -85,8 +94,8 @@ static tufa_status sum_on_tree(tf_sums *sums, const tufa_summation *summation, t
     if (tree->twins[0] != tree->twins[1] && sums->walk.softening == 0) {
         const long long a = tf_particles_id_at(tree->particles, tree->twins[0]);
         const long long b = tf_particles_id_at(tree->particles, tree->twins[1]);
-        return TF_FAIL(tree->particles->context, TUFA_INVALID, "particles %lld and %lld coincide%s", TF_MIN(a, b),
-                       TF_MAX(a, b), sums->of_dipoles ? "" : ", and there is no softening");
+        return TF_FAIL(tree->particles->context, TUFA_INVALID, "particles %lld and %lld coincide%s",
+                       TF_MIN(a, b), TF_MAX(a, b), sums->of_dipoles ? "" : ", and there is no softening");
     }
     const bool is_direct = summation->direct || tree->count <= LARGEST_DIRECT_COUNT;
     const int64_t samples = TF_MIN(TF_MAX(tree->count / PARTICLES_A_SAMPLE, LEAST_SAMPLES), TF_MOST_SAMPLES);
@@ -105,11 +114,13 @@ static tufa_status check_summation(const tufa_particles *particles, const tufa_s
         return TF_FAIL(context, TUFA_INVALID, "the accuracy must lie between %g and %g, not at %g",
                        TUFA_FINEST_ACCURACY, TUFA_COARSEST_ACCURACY, accuracy);
     if (accuracy != 0 && accuracy < FLT_EPSILON && particles->type == TUFA_F32)
-        return TF_FAIL(context, TUFA_INVALID, "f32 particles cannot hold an accuracy of %g: use f64", accuracy);
+        return TF_FAIL(context, TUFA_INVALID, "f32 particles cannot hold an accuracy of %g: use f64",
+                       accuracy);
     if (!(angle >= 0 && angle <= 1))
         return TF_FAIL(context, TUFA_INVALID, "the opening angle must lie between 0 and 1, not at %g", angle);
     if ((accuracy != 0) + (angle != 0) + summation->direct > 1)
-        return TF_FAIL(context, TUFA_INVALID, "give only one of an accuracy, an opening angle and direct sums");
+        return TF_FAIL(context, TUFA_INVALID,
+                       "give only one of an accuracy, an opening angle and direct sums");
     if (summation->tree && summation->tree->particles != particles)
         return TF_FAIL(context, TUFA_INVALID, "the tree was built on other particles");
     return summation->tree ? tf_tree_check_current(summation->tree) : TUFA_OK;
@@ -119,9 +130,9 @@ static tufa_status compute(tufa_particles *particles, tf_sums *sums, const tufa_
                            tufa_long_range_report *report)
 {
     const double started = tf_clock();
-    tufa_long_range_report found = {0};
+    tufa_long_range_report found = {};
     const tufa_tree_options shape = {.leaf_size = sums->of_dipoles ? DIPOLE_LEAF_SIZE : 0};
-    tufa_tree *own_tree = NULL;
+    tufa_tree *own_tree = nullptr;
     TF_TRY(check_summation(particles, summation));
     if (!isfinite(sums->constant))
         return TF_FAIL(particles->context, TUFA_INVALID, "the force's constant is %g", sums->constant);
@@ -144,10 +155,10 @@ static tufa_status compute(tufa_particles *particles, tf_sums *sums, const tufa_
 tufa_status tufa_gravity_compute(tufa_particles *particles, const tufa_gravity_options *options,
                                  tufa_long_range_report *report)
 {
-    const tufa_gravity_options given = options ? *options : (tufa_gravity_options){0};
+    const tufa_gravity_options given = options ? *options : (tufa_gravity_options){};
     if (!(given.softening >= 0 && isfinite(given.softening)))
-        return TF_FAIL(particles->context, TUFA_INVALID, "the softening must be finite and not negative, not %g",
-                       given.softening);
+        return TF_FAIL(particles->context, TUFA_INVALID,
+                       "the softening must be finite and not negative, not %g", given.softening);
     tf_sums sums = {.constant = given.constant, .walk.softening = given.softening};
     return compute(particles, &sums, &given.summation, report);
 }
@@ -155,7 +166,7 @@ tufa_status tufa_gravity_compute(tufa_particles *particles, const tufa_gravity_o
 tufa_status tufa_dipoles_compute(tufa_particles *particles, const tufa_dipole_options *options,
                                  tufa_long_range_report *report)
 {
-    const tufa_dipole_options given = options ? *options : (tufa_dipole_options){0};
+    const tufa_dipole_options given = options ? *options : (tufa_dipole_options){};
     if (particles->dims != 3)
         return TF_FAIL(particles->context, TUFA_INVALID, "dipoles need a 3D set, not %dD", particles->dims);
     if (particles->count && !tufa_particles_describe(particles, TUFA_DIPOLE).stored)

@@ -5,7 +5,7 @@
 #include "long_range/results_elements.h"
 
 /* Torques that symmetry makes 0 have no relative error, so they count as this share of |m| |B|. */
-static const double least_torque_share = 1e-3;
+constexpr double least_torque_share = 1e-3;
 
 static tufa_attribute first_of(const tf_sums *sums)
 {
@@ -20,15 +20,14 @@ static tufa_attribute second_of(const tf_sums *sums)
 static result_args args_of(const tf_sums *sums)
 {
     const tufa_particles *particles = sums->tree->particles;
-    return (result_args){
-        .walk = sums->walk,
-        .count = sums->tree->count,
-        .scale = sums->constant * sums->strength * (sums->of_dipoles ? sums->strength : 1),
-        .samples = sums->samples,
-        .copies = sums->copies,
-        .order = sums->tree->order,
-        .first = tf_particles_column(particles, first_of(sums)),
-        .second = tf_particles_column(particles, second_of(sums))};
+    return (result_args){.walk = sums->walk,
+                         .count = sums->tree->count,
+                         .scale = sums->constant * sums->strength * (sums->of_dipoles ? sums->strength : 1),
+                         .samples = sums->samples,
+                         .copies = sums->copies,
+                         .order = sums->tree->order,
+                         .first = tf_particles_column(particles, first_of(sums)),
+                         .second = tf_particles_column(particles, second_of(sums))};
 }
 
 static double relative_error(double error_square, double square)
@@ -57,7 +56,7 @@ static double gravity_error(const sample_row *rows, int count)
 
 static double dipole_error(const sample_row *rows, int count)
 {
-    sample_row sum = {0};
+    sample_row sum = {};
     for (int s = 0; s < count; s++) {
         sum.first += rows[s].first;
         sum.first_error += rows[s].first_error;
@@ -87,17 +86,18 @@ tufa_status tf_sums_find_error(const tf_sums *sums, double *error)
     return status;
 }
 
-tufa_status tf_sums_find_energy(const tf_sums *sums, double *energy)
+tufa_status tf_sums_find_totals(const tf_sums *sums, tf_totals *totals)
 {
     tufa_context *context = sums->tree->particles->context;
     result_args args = args_of(sums);
     const int64_t chunks = tf_chunk_count(args.count);
+    double found[2] = {};
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, chunks, sizeof *args.partials, &args.partials));
-    tufa_status status = TF_FOR_EACH(context, sum_long_range_energy, chunks, &args);
+    tufa_status status = TF_FOR_EACH(context, total_long_range, chunks, &args);
     if (status == TUFA_OK)
-        status = tf_reduce(context, TUFA_SUM, args.partials, chunks, energy);
+        status = tf_reduce_rows(context, TUFA_SUM, (double *)args.partials, chunks, 2, found);
     tufa_memory_free(context, args.partials);
-    *energy *= args.scale / 2;
+    *totals = (tf_totals){found[0] * args.scale / 2, found[1] * fabs(args.scale) / (double)args.count};
     return status;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     int64_t count;
     double scale; /* from results to the user's units */
     int samples, copies;
-    double *partials;
+    tf_totals *partials;
     sample_row *rows;
 
     const int32_t *order;
@@ -48,19 +48,23 @@ TF_INLINE effect effect_on(const tf_walk_args *walk, int64_t body, int64_t row)
     return found;
 }
 
-/* A value that the set's type cannot hold spoils the sum too. */
-TF_ELEMENT(sum_long_range_energy, result_args)
+/* A value that the set's type cannot hold spoils the energy. */
+TF_ELEMENT(total_long_range, result_args)
 {
-    double energy = 0;
+    tf_totals totals = {0, 0};
     TF_FOR_CHUNK (body, i, args->count) {
         const effect found = effect_on(&args->walk, body, body);
-        double size = 0;
-        for (int axis = 0; axis < 3; axis++)
-            size += (fabs(found.first[axis]) + fabs(found.second[axis])) * args->scale;
-        energy += (args->first.wide ? size : (float)size) * 0;
-        energy += args->walk.dipoles ? found.energy : args->walk.bodies[body].mass * found.second[0];
+        double first = 0, second = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            first += fabs(found.first[axis]);
+            second += fabs(found.second[axis]);
+        }
+        const double size = (first + second) * args->scale;
+        totals.energy += (args->first.wide ? size : (float)size) * 0;
+        totals.energy += args->walk.dipoles ? found.energy : args->walk.bodies[body].mass * found.second[0];
+        totals.force += first;
     }
-    args->partials[i] = energy;
+    args->partials[i] = totals;
 }
 
 TF_ELEMENT(compare_sample, result_args)

@@ -24,6 +24,11 @@ typedef struct {
     int64_t group_count;
 } tf_sums;
 
+typedef struct {
+    double energy;
+    double force; /* the mean size of a force or an acceleration */
+} tf_totals;
+
 /* Takes `tree`, `of_dipoles`, `samples` and the softening as they are set, and readies the rest. */
 tufa_status tf_sums_prepare(tf_sums *sums);
 void tf_sums_release(const tf_sums *sums);
@@ -33,9 +38,10 @@ tufa_status tf_sums_find_moments(tf_sums *sums, const tf_law *law);
 /* Walks the groups of a trial, or those that the last trial left. */
 tufa_status tf_sums_walk(tf_sums *sums, const tf_law *law, tf_criterion criterion, bool is_trial);
 
-/* The error of a trial, and the energy once all groups have walked. Each is NaN unless all is finite. */
+/* The error of a trial, and the totals once all groups have walked. The error and the energy are NaN unless
+ * all is finite. */
 tufa_status tf_sums_find_error(const tf_sums *sums, double *error);
-tufa_status tf_sums_find_energy(const tf_sums *sums, double *energy);
+tufa_status tf_sums_find_totals(const tf_sums *sums, tf_totals *totals);
 
 tufa_status tf_sums_store(const tf_sums *sums, bool accumulate);
 

@@ -16,7 +16,7 @@
 enum {
     TF_GROUP_SIZE = 64,
     TF_GROUP_ELEMENTS = 32, /* of a walk, for each group: a warp */
-    TF_FLOAT_ORDER = 5, /* of the expansions */
+    TF_FLOAT_ORDER = 5,     /* of the expansions */
     TF_DOUBLE_ORDER = 6,
     TF_GRAVITY_RESULTS = 4,
     TF_DIPOLE_RESULTS = 6,

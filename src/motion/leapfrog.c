@@ -20,7 +20,7 @@ typedef struct {
 
 static bool is_stored(const tufa_particles *particles, tufa_attribute attribute)
 {
-    return particles->attributes[attribute].arrays[0] != NULL;
+    return particles->attributes[attribute].arrays[0] != nullptr;
 }
 
 static tufa_status mover_begin(tufa_particles *particles, double time, double inertia, mover *m)
@@ -132,7 +132,7 @@ static tufa_status compute_forces(tufa_particles *particles, const tufa_leapfrog
 {
     tufa_context *context = particles->context;
     const tufa_progress_fn progress = context->progress;
-    context->progress = NULL;
+    context->progress = nullptr;
     const tufa_status status = options->forces ? options->forces(particles, options->user) : TUFA_OK;
     context->progress = progress;
     return status;

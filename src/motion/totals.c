@@ -47,8 +47,8 @@ static tufa_status take_total(tufa_particles *particles, total_kind kind, tufa_a
 static tufa_status total_energy(tufa_particles *particles, tufa_attribute vectors, double factor,
                                 double *energy)
 {
-    double sums[4] = {0};
-    TF_TRY(take_total(particles, SQUARES, vectors, NULL, sums));
+    double sums[4] = {};
+    TF_TRY(take_total(particles, SQUARES, vectors, nullptr, sums));
     *energy = factor * sums[0] / 2;
     return TUFA_OK;
 }
@@ -56,8 +56,8 @@ static tufa_status total_energy(tufa_particles *particles, tufa_attribute vector
 static tufa_status total_momentum(tufa_particles *particles, tufa_attribute vectors, double factor,
                                   double momentum[3])
 {
-    double sums[4] = {0};
-    TF_TRY(take_total(particles, VECTORS, vectors, NULL, sums));
+    double sums[4] = {};
+    TF_TRY(take_total(particles, VECTORS, vectors, nullptr, sums));
     for (int axis = 0; axis < 3; axis++)
         momentum[axis] = factor * sums[axis];
     return TUFA_OK;
@@ -105,8 +105,8 @@ tufa_status tufa_particles_angular_momentum(tufa_particles *particles, const dou
 
 tufa_status tufa_particles_center_of_mass(tufa_particles *particles, double center[3], double *mass)
 {
-    double sums[4] = {0}, lo[3] = {0}, hi[3] = {0};
-    TF_TRY(take_total(particles, VECTORS, TUFA_POSITION, NULL, sums));
+    double sums[4] = {}, lo[3] = {}, hi[3] = {};
+    TF_TRY(take_total(particles, VECTORS, TUFA_POSITION, nullptr, sums));
     if (sums[3] == 0)
         TF_TRY(tufa_particles_bounds(particles, lo, hi));
     for (int axis = 0; axis < 3; axis++)

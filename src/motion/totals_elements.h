@@ -40,7 +40,7 @@ TF_INLINE void total(const total_args *args, int64_t i, total_kind kind, bool wi
         tf_pack vectors[3], positions[3];
         for (int a = 0; a < 3; a++) {
             vectors[a] = tf_pack_load(args->vectors.at[a], pack, wide, 0);
-            positions[a] = tf_pack_load(kind == MOMENTS ? args->positions.at[a] : NULL, pack, wide, 0);
+            positions[a] = tf_pack_load(kind == MOMENTS ? args->positions.at[a] : nullptr, pack, wide, 0);
         }
         for (int lane = 0; lane < tf_pack_lanes(wide); lane++) {
             double v[3], r[3];

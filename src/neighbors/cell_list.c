@@ -142,7 +142,7 @@ tufa_status tufa_cell_list_create(tufa_particles *particles, const tufa_domain *
                                   tufa_cell_list **list)
 {
     tf_frame frame;
-    *list = NULL;
+    *list = nullptr;
     TF_TRY(tf_frame_make(particles, domain, cutoff, &frame));
     tufa_cell_list *made = tf_new(particles->context, sizeof *made);
     if (!made)

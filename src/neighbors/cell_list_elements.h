@@ -88,7 +88,8 @@ TF_ELEMENT(bin_particles, binning_args)
         tufa_cell_make_point(&args->view, x[k]);
         if (!tufa_cell_locate(&args->view, x[k], cell))
             tf_atomic_store(&args->flags->outside, 1);
-        const int32_t bucket = tufa_cell_bucket(&args->view, cell), arrival = join_bucket(args->starts, bucket);
+        const int32_t bucket = tufa_cell_bucket(&args->view, cell),
+                      arrival = join_bucket(args->starts, bucket);
         if (arrival == MOST_RANKED)
             tf_atomic_store(&args->flags->crowded, 1);
         args->buckets[slots[k]] = bucket;
@@ -140,8 +141,8 @@ TF_ELEMENT(rank_binned_particles, binning_args)
         if (!has_item(args, i, k))
             break;
         tufa_cell_make_point(&args->view, x[k]);
-        tf_point_store(args->points, args->view.points.wide, rank_of(args, item_to_load(args, i, k), entries[k]),
-                       x[k], slots[k]);
+        tf_point_store(args->points, args->view.points.wide,
+                       rank_of(args, item_to_load(args, i, k), entries[k]), x[k], slots[k]);
     }
 }
 

@@ -35,7 +35,7 @@ static void reject(double v[3], double basis[3][3])
 /* Unit vectors along the periodic edges, and for the open axes, at right angles to all others. */
 static void find_directions(const tf_frame *frame, double directions[3][3])
 {
-    double basis[3][3] = {{0}};
+    double basis[3][3] = {};
     for (int a = 0; a < 3; a++) {
         memcpy(directions[a], frame->edges[a], sizeof directions[a]);
         normalize(directions[a]);
@@ -46,7 +46,7 @@ static void find_directions(const tf_frame *frame, double directions[3][3])
     }
     for (int a = 2; a >= 0; a--) {
         for (int attempt = 0; attempt < 3 && !frame->periodic[a]; attempt++) {
-            double rest[3] = {0};
+            double rest[3] = {};
             rest[(a + attempt) % 3] = 1;
             reject(rest, basis);
             if (normalize(rest) < 0.5)

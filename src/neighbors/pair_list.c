@@ -41,12 +41,13 @@ tufa_status tufa_pair_list_create(const tufa_cell_list *cells, tufa_pair_list **
 {
     tufa_particles *particles = cells->particles;
     pairing_args args = {.slot_places = particles->places};
-    *list = NULL;
+    *list = nullptr;
     TF_TRY(tf_search_start(cells, true, &args.search));
     tufa_pair_list *made = tf_new(particles->context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;
-    *made = (tufa_pair_list){tufa_particles_retain(particles), particles->count, particles->next_id, 0, NULL};
+    *made =
+        (tufa_pair_list){tufa_particles_retain(particles), particles->count, particles->next_id, 0, nullptr};
     const tufa_status status = find_pairs(made, &args);
     tufa_memory_free(particles->context, args.counts);
     tufa_memory_free(particles->context, args.starts);
@@ -74,7 +75,7 @@ int64_t tufa_pair_list_count(const tufa_pair_list *list)
 
 tufa_status tufa_pair_list_access(const tufa_pair_list *list, const tufa_place_pair **pairs)
 {
-    *pairs = NULL;
+    *pairs = nullptr;
     if (list->particles->count != list->particle_count || list->particles->next_id != list->next_id)
         return TF_FAIL(list->particles->context, TUFA_INVALID,
                        "the pair list is out of date: particles were added or removed");
@@ -84,7 +85,7 @@ tufa_status tufa_pair_list_access(const tufa_pair_list *list, const tufa_place_p
 
 tufa_status tufa_pair_list_read(const tufa_pair_list *list, tufa_place_pair *pairs)
 {
-    const tufa_place_pair *own = NULL;
+    const tufa_place_pair *own = nullptr;
     TF_TRY(tufa_pair_list_access(list, &own));
     return tufa_memory_copy(list->particles->context, pairs, own, (size_t)list->count * sizeof *pairs);
 }

@@ -8,7 +8,7 @@ enum {
 
 static tufa_status check_crowd(tufa_context *context, const tf_search *search)
 {
-    counting_args args = {*search, search->cells.points.count / SAMPLES, NULL};
+    counting_args args = {*search, search->cells.points.count / SAMPLES, nullptr};
     int32_t counts[SAMPLES];
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, 1, sizeof counts, &args.counts));
     tufa_status status = TF_FOR_EACH(context, count_near_points, SAMPLES, &args);
@@ -46,7 +46,7 @@ tufa_status tf_search_start(const tufa_cell_list *list, bool half, tf_search *se
 tufa_status tf_search_count(tufa_context *context, const tf_search *search, int32_t *counts)
 {
     if (tf_sieve_serves(context))
-        return tf_sieve(context, search, counts, NULL, NULL);
+        return tf_sieve(context, search, counts, nullptr, nullptr);
     const counting_args args = {*search, 1, counts};
     return TF_FOR_EACH(context, count_near_points, search->cells.points.count, &args);
 }

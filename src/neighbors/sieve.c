@@ -21,13 +21,13 @@ enum {
 };
 
 typedef union {
-    _Alignas(32) float narrow[3][STRIDE];
+    alignas(32) float narrow[3][STRIDE];
     double wide[3][STRIDE];
 } vectors;
 
 typedef struct {
     vectors points, shifts;
-    _Alignas(32) uint32_t tags[STRIDE];
+    alignas(32) uint32_t tags[STRIDE];
     int count;
     bool shifted; /* until then, `shifts` is not filled in */
 } candidates;
@@ -115,7 +115,7 @@ TUFA_INLINE AVX2 int test_wide(const candidates *batch, int k, const double x[3]
 /* Stores those of four tags that a mask picks, and returns where the next go. */
 TUFA_INLINE AVX2 uint32_t *keep(uint32_t *found, const uint32_t *tags, int mask)
 {
-    static const _Alignas(16)
+    static const alignas(16)
         int32_t picks[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
                                 {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     const __m128i pick = _mm_load_si128((const __m128i *)picks[mask]);
@@ -157,7 +157,7 @@ TUFA_INLINE AVX2 int32_t sieve_cell(const sieve_args *args, int32_t first, int32
     while (end < limit && !memcmp(tufa_cell_walk_from(&search->cells, end).cell, walk.cell, sizeof walk.cell))
         end++;
     candidates batch;
-    uint32_t room[STRIDE], *found = args->sink ? room : NULL;
+    uint32_t room[STRIDE], *found = args->sink ? room : nullptr;
     while (gather(search, &walk, &batch, wide)) {
         for (int32_t i = first; i < end; i++) {
             const int count = batch.shifted ? sift(search, &batch, i, found, wide, true)
@@ -183,7 +183,7 @@ static AVX2 void sieve_range(int64_t begin, int64_t end, const void *shared)
 tufa_status tf_sieve(tufa_context *context, const tf_search *search, int32_t *counts, tf_sieve_sink sink,
                      const void *args)
 {
-    static const tf_element element = {sieve_range, NULL};
+    static const tf_element element = {sieve_range, nullptr};
     return context->backend->for_each(context, &element, search->cells.points.count,
                                       &(sieve_args){*search, counts, sink, args});
 }

@@ -183,7 +183,7 @@ tufa_status tufa_verlet_list_create(tufa_particles *particles, const tufa_verlet
 {
     tufa_verlet_options settled = options ? *options : (tufa_verlet_options){.cutoff = 0};
     tf_frame frame;
-    *list = NULL;
+    *list = nullptr;
     TF_TRY(tf_frame_make(particles, &settled.domain, settled.cutoff, &frame));
     TF_TRY(settle_skin(particles->context, &frame, &settled));
     tufa_verlet_list *made = tf_new(particles->context, sizeof *made);

@@ -97,7 +97,7 @@ static tufa_status prepare(tufa_pairs *pairs)
 tufa_status tufa_pairs_create(tufa_verlet_list *list, const tufa_pair_callback *callback,
                               const tufa_pair_bindings *bindings, tufa_pairs **pairs)
 {
-    *pairs = NULL;
+    *pairs = nullptr;
     tufa_particles *particles = tufa_verlet_list_particles(list);
     tufa_context *context = particles->context;
     TF_TRY(check_callback(context, callback));
@@ -105,7 +105,7 @@ tufa_status tufa_pairs_create(tufa_verlet_list *list, const tufa_pair_callback *
     tufa_pairs *made = tf_new(context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;
-    made->problem = (tf_pair_problem){context, *callback, particles->type, NULL};
+    made->problem = (tf_pair_problem){context, *callback, particles->type, nullptr};
     made->list = tufa_verlet_list_retain(list);
     made->particles = particles;
     if (bindings)
@@ -216,5 +216,6 @@ tufa_status tufa_pairs_compile(tufa_context *context, const tufa_pair_callback *
     const tf_backend *cuda = tf_cuda_backend();
     if (!cuda)
         return TF_FAIL(context, TUFA_UNSUPPORTED, "this build of Tufa has no CUDA back end");
-    return cuda->pair_engine->compile(&(tf_pair_problem){context, *callback, type, NULL}, compute_capability);
+    return cuda->pair_engine->compile(&(tf_pair_problem){context, *callback, type, nullptr},
+                                      compute_capability);
 }

@@ -31,7 +31,7 @@ static tufa_status grow(tufa_particles *particles, int64_t needed)
     const int64_t roomy = TF_MAX(needed, particles->capacity + particles->capacity / 4);
     const int64_t capacity = tf_divide_up(roomy, CAPACITY_UNIT) * CAPACITY_UNIT;
     array arrays[MOST_ARRAYS];
-    void *grown[MOST_ARRAYS] = {0};
+    void *grown[MOST_ARRAYS] = {};
     const int count = list_arrays(particles, arrays);
     tufa_status status = TUFA_OK;
     for (int a = 0; a < count && status == TUFA_OK; a++)
@@ -75,7 +75,7 @@ tufa_status tf_particles_permute(tufa_particles *particles, const int32_t *order
     tufa_context *context = particles->context;
     array arrays[MOST_ARRAYS];
     const int by_slot = list_arrays(particles, arrays) - 1;
-    void *spares[sizeof(uint64_t) + 1] = {0};
+    void *spares[sizeof(uint64_t) + 1] = {};
     tufa_status status = TUFA_OK;
     if (!particles->count)
         return TUFA_OK;
@@ -161,7 +161,7 @@ tufa_status tufa_particles_remove(tufa_particles *particles, const int64_t *ids,
         return TF_FAIL(particles->context, TUFA_INVALID, "cannot remove %lld particles", (long long)count);
     if (count && !ids)
         return TF_FAIL(particles->context, TUFA_INVALID, "the list of ids is NULL");
-    return count ? remove_particles(particles, (removal_args){.marks = NULL}, ids, count) : TUFA_OK;
+    return count ? remove_particles(particles, (removal_args){.marks = nullptr}, ids, count) : TUFA_OK;
 }
 
 tufa_status tufa_particles_remove_marked(tufa_particles *particles, tufa_attribute mark)
@@ -169,5 +169,5 @@ tufa_status tufa_particles_remove_marked(tufa_particles *particles, tufa_attribu
     TF_TRY(tf_particles_store(particles, mark));
     const tf_attribute *marks = &particles->attributes[mark];
     return remove_particles(particles, (removal_args){.marks = marks->arrays[0], .mark_type = marks->type},
-                            NULL, 0);
+                            nullptr, 0);
 }

@@ -18,7 +18,7 @@ tufa_status tufa_particles_create(tufa_context *context, int dims, tufa_type typ
     static const char *const names[TUFA_FIRST_OWN_ATTRIBUTE] = {"position", "velocity", "acceleration",
                                                                 "force",    "mass",     "potential",
                                                                 "dipole",   "torque",   "angular_velocity"};
-    *particles = NULL;
+    *particles = nullptr;
     if (dims < 1 || dims > 3)
         return TF_FAIL(context, TUFA_INVALID, "particles have 1, 2 or 3 dimensions, not %d", dims);
     if (!tufa_type_is_real(type))
@@ -53,7 +53,7 @@ static void release(tufa_context *context, tf_attribute *attribute)
 {
     for (int c = 0; c < attribute->components; c++) {
         tufa_memory_free(context, attribute->arrays[c]);
-        attribute->arrays[c] = NULL;
+        attribute->arrays[c] = nullptr;
     }
 }
 
@@ -151,7 +151,7 @@ tufa_attribute_info tufa_particles_describe(const tufa_particles *particles, tuf
     if (attribute < 0 || attribute >= particles->attribute_count)
         return (tufa_attribute_info){.name = ""};
     const tf_attribute *found = &particles->attributes[attribute];
-    return (tufa_attribute_info){found->name, found->type, found->components, found->arrays[0] != NULL};
+    return (tufa_attribute_info){found->name, found->type, found->components, found->arrays[0] != nullptr};
 }
 
 static tufa_status check_definition(const tufa_particles *particles, const char *name, tufa_type type,
@@ -190,7 +190,7 @@ tufa_status tufa_particles_define(tufa_particles *particles, const char *name, t
 tufa_status tufa_particles_access(tufa_particles *particles, tufa_attribute attribute, int component,
                                   void **values)
 {
-    *values = NULL;
+    *values = nullptr;
     TF_TRY(tf_particles_check(particles, attribute));
     const tf_attribute *found = &particles->attributes[attribute];
     if (component < 0 || component >= found->components)

@@ -49,7 +49,7 @@ static tufa_status transfer(const tufa_particles *particles, attribute_args *arg
     const size_t row_bytes = (size_t)args->attribute.components * (size_t)tufa_type_size(args->format.type);
     const size_t bytes = (size_t)args->format.count * row_bytes;
     const int64_t slots = find_slots(particles, args);
-    char *staged = NULL;
+    char *staged = nullptr;
     if (args->format.space != context->backend->space)
         TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args->format.count, row_bytes, &staged));
     args->array = staged ? staged : values;
@@ -116,7 +116,7 @@ tufa_status tf_particles_check_values(const tufa_particles *particles, tufa_attr
     tufa_context *context = particles->context;
     const int64_t chunks = tf_chunk_count(particles->count);
     survey_args args = {tf_particles_column(particles, attribute), particles->places, particles->count, least,
-                        NULL};
+                        nullptr};
     args.values.otherwise = TF_MAX(least, 0);
     double place = INFINITY;
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, chunks, sizeof *args.partials, &args.partials));
@@ -127,7 +127,7 @@ tufa_status tf_particles_check_values(const tufa_particles *particles, tufa_attr
     if (status != TUFA_OK || isinf(place))
         return status;
 
-    double values[TUFA_MAX_ATTRIBUTE_COMPONENTS] = {0};
+    double values[TUFA_MAX_ATTRIBUTE_COMPONENTS] = {};
     const tufa_particle_format one = {.type = TUFA_F64, .first = (int64_t)place, .count = 1};
     TF_TRY(tufa_particles_read(particles, attribute, values, &one));
     int c = 0;

@@ -3,13 +3,17 @@
 #include <math.h>
 
 /* If the model were exact, the error would be at most about the power. */
-static const double model_caution = 4, trend_caution = 2;
+constexpr double model_caution = 4;
+constexpr double trend_caution = 2;
 /* A faster fall in one round is not trusted. The power's may uncover slower modes, and the permeability's
  * change passes through 0 where it turns. */
-static const double fastest_fall = 1.0 / 16;
-static const double most_remainder = 0.5, most_trusted_remainder = 0.8, most_gain = 8;
+constexpr double fastest_fall = 1.0 / 16;
+constexpr double most_remainder = 0.5;
+constexpr double most_trusted_remainder = 0.8;
+constexpr double most_gain = 8;
 /* If the power falls to no less than this share, rounds grow by this factor. */
-static const double slow_fall = 0.5, round_growth = 1.5;
+constexpr double slow_fall = 0.5;
+constexpr double round_growth = 1.5;
 
 tf_course tf_course_start(double guess, double round)
 {

@@ -6,12 +6,12 @@
 #include "permeability/cubes_elements.h"
 
 /* To fit a voxel exactly, the default goes this far. */
-static const int most_default_refinement = 4;
-static const double most_default_cubes = 32;
+constexpr int most_default_refinement = 4;
+constexpr double most_default_cubes = 32;
 /* Voxel sizes in files are often rounded to three digits. */
-static const double fitting_slack = 2e-3;
+constexpr double fitting_slack = 2e-3;
 /* The box's mask takes a byte a cube. */
-static const double most_cubes = 0x1p36;
+constexpr double most_cubes = 0x1p36;
 
 /* Finds the voxel's edges over its shortest. */
 static tufa_status find_shape(const tf_sample *sample, double *shortest, double shape[3])
@@ -75,7 +75,7 @@ tufa_status tf_cubes_plan(const tf_sample *sample, int refinement, tf_cubes *cub
 static tufa_status allocate_mask(tufa_context *context, const tufa_box *box, tufa_dense *mask)
 {
     const tufa_dense_format format = {.box = *box, .type = TUFA_U8, .space = tufa_context_space(context)};
-    void *memory = NULL;
+    void *memory = nullptr;
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, tufa_dense_bytes(&format), 1, &memory));
     *mask = tufa_dense_make(memory, &format);
     return TUFA_OK;

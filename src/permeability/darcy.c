@@ -4,13 +4,15 @@
 #include "solve/algebra.h"
 #include "sweep/places.h"
 
-static const double model_tolerance = 1e-3, correction_tolerance = 0.1;
+constexpr double model_tolerance = 1e-3;
+constexpr double correction_tolerance = 0.1;
 
 /* The model is only a guide, so the last iterate serves even if the solver stopped short. */
 static tufa_status solve_roughly(tufa_diffusion *solver, tufa_field *u, const tufa_field *f, double tolerance)
 {
     TF_TRY(tf_field_clear(u));
-    const tufa_status status = tufa_diffusion_solve(solver, u, f, &(tufa_solve_options){tolerance, 0}, NULL);
+    const tufa_status status =
+        tufa_diffusion_solve(solver, u, f, &(tufa_solve_options){tolerance, 0}, nullptr);
     return status == TUFA_NOT_CONVERGED ? TUFA_OK : status;
 }
 
@@ -37,7 +39,7 @@ static tufa_status find_conductance(tufa_field *conductance, int axis, tufa_fiel
     tufa_grid *grid = conductance->grid;
     tufa_boundary walls[TUFA_AT_REGION];
     tufa_diffusion_options options = {.boundaries = walls};
-    tufa_diffusion *solver = NULL;
+    tufa_diffusion *solver = nullptr;
     TF_TRY(list_walls(grid, axis, walls, &options.boundary_count));
     TF_TRY(tufa_field_fill(ones, 0, 1));
     TF_TRY(tufa_diffusion_create(grid, &options, &solver));
@@ -79,7 +81,7 @@ static darcy_args args_of(const tf_darcy *darcy, double force, double viscosity,
                         darcy->conductance->data,
                         motion.pressure->data,
                         motion.velocity->data,
-                        output ? output->data : NULL};
+                        output ? output->data : nullptr};
 }
 
 static int64_t block_cells(const tufa_grid *grid)
@@ -90,7 +92,7 @@ static int64_t block_cells(const tufa_grid *grid)
 static tufa_status find_velocity(const tf_darcy *darcy, double force, double viscosity, tf_motion motion)
 {
     const tufa_grid *grid = darcy->conductance->grid;
-    const darcy_args args = args_of(darcy, force, viscosity, motion, NULL);
+    const darcy_args args = args_of(darcy, force, viscosity, motion, nullptr);
     TF_TRY(tf_field_refresh_images(motion.pressure));
     return TF_FOR_EACH(grid->context, find_darcy_velocity, block_cells(grid), &args);
 }

@@ -31,7 +31,7 @@ static form_args form_args_of(const tufa_flow_options *settings, const tufa_fiel
 static tufa_status sum_form(tufa_flow *flow, double *sum)
 {
     const tufa_grid *grid = tufa_flow_grid(flow);
-    tufa_field *populations = NULL;
+    tufa_field *populations = nullptr;
     TF_TRY(tufa_lattice_populations(tufa_flow_lattice(flow), &populations));
     form_args args = form_args_of(tufa_flow_settings(flow), populations);
     const int64_t chunks = tf_chunk_count(args.slots);

@@ -6,15 +6,16 @@
 #include "permeability/ledges_elements.h"
 
 /* The first puts flat walls exactly half-way. Below the second, slits come out too narrow. */
-static const double flat_magic = 3.0 / 16, least_magic = 1.0 / 20;
+constexpr double flat_magic = 3.0 / 16;
+constexpr double least_magic = 1.0 / 20;
 /* The ledges a cell that halve the magic number. Berea sandstone at 5 microns has 0.37, and a sphere that
  * fills 64^3 has 0.09: its ledges add about as much drag as the links take away. */
-static const double halving_density = 0.29;
+constexpr double halving_density = 0.29;
 
 tufa_status tf_ledges_choose_magic(const tf_sample *sample, const tf_cubes *cubes, double *magic)
 {
     tufa_context *context = sample->context;
-    ledge_args args = {sample->grid->topology, sample->labels->data, {0, 0, 0}, NULL};
+    ledge_args args = {sample->grid->topology, sample->labels->data, {0, 0, 0}, nullptr};
     for (int axis = 0; axis < args.topology.dims; axis++)
         args.edges[axis] = (double)cubes->box.hi[axis] / cubes->refinement / args.topology.box.hi[axis];
     const int64_t words = (int64_t)args.topology.block_count * TUFA_BLOCK_WORDS;

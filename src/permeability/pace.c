@@ -8,10 +8,12 @@
 /* Momentum crosses a pore in about width^2 / viscosity steps, and stress relaxes in about 3 viscosity. So the
  * best viscosity, and the steps, follow the width: here the root of the mean conductance. Both optima are
  * flat. */
-static const double viscosity_a_width = 0.14, round_a_width = 15, shortest_round = 20;
+constexpr double viscosity_a_width = 0.14;
+constexpr double round_a_width = 15;
+constexpr double shortest_round = 20;
 /* About the most that velocity and pressure reach. The flow is linear, so this need only suit the types'
  * range. */
-static const double amplitude = 0.02;
+constexpr double amplitude = 0.02;
 
 static tufa_status choose_speeds(const tf_darcy *darcy, double relaxation_time, tf_pace *pace)
 {

@@ -8,11 +8,11 @@
 #include "permeability/ledges.h"
 #include "permeability/settle.h"
 
-static const double m2_a_millidarcy = 9.869233e-16;
+constexpr double m2_a_millidarcy = 9.869233e-16;
 /* Far beyond what any sample's pores call for. */
-static const double longest_relaxation = 1e4;
+constexpr double longest_relaxation = 1e4;
 /* The least that a pore cell takes besides its populations: fields, and the Darcy model's hierarchy. */
-static const double bytes_a_cell = 96;
+constexpr double bytes_a_cell = 96;
 
 typedef struct {
     tufa_context *context;
@@ -52,7 +52,7 @@ static tufa_status check_input(problem *p, const tufa_volume *volume)
     const tufa_permeability_options *options = &p->options;
     for (int i = 0; options->pores && i < TF_MIN(options->pore_count, TUFA_MAX_PHASES); i++)
         p->pores[i] = (tufa_phase){options->pores[i], 1};
-    p->sample = (tf_sample){p->context,          volume,        options->pores ? p->pores : NULL,
+    p->sample = (tf_sample){p->context,          volume,        options->pores ? p->pores : nullptr,
                             options->pore_count, options->axis, .periodic = options->periodic};
     TF_TRY(tf_sample_check(&p->sample));
     if (volume->dims < 2)

@@ -15,7 +15,7 @@
 #include "permeability/pace.h"
 
 /* The permeability's error is the square of the fields'. */
-static const double field_tolerance = 1e-5;
+constexpr double field_tolerance = 1e-5;
 
 typedef struct {
     tufa_context *context;
@@ -94,7 +94,7 @@ static tufa_status start_flow(settling *s)
     s->earlier_steps = steps_taken(s);
     s->result->type = type_needed(s);
     tufa_flow_destroy(s->flow);
-    s->flow = NULL;
+    s->flow = nullptr;
 
     const int axis = s->options->axis;
     const tufa_flow_boundary ends[] = {{.place = TUFA_AT_X_LOW + 2 * axis, .condition = TUFA_FLOW_PRESSURE},
@@ -231,7 +231,7 @@ tufa_status tf_settle_flow(tufa_grid *grid, const tufa_permeability_options *opt
                   .progress_user = context->progress_user};
     result->error_estimate = INFINITY;
 
-    tufa_context_set_progress(context, s.progress ? relay_progress : NULL, &s);
+    tufa_context_set_progress(context, s.progress ? relay_progress : nullptr, &s);
     const tufa_status status = settle(&s);
     tufa_context_set_progress(context, s.progress, s.progress_user);
 

@@ -9,7 +9,7 @@ tufa_status tf_summer_init(const tufa_grid *grid, tufa_owner owner, tf_summer *s
     tufa_context *context = grid->context;
     const int64_t slots = grid->topology.slot_count;
     const size_t mask_bytes = (size_t)tf_divide_up(slots, 64) * sizeof(uint64_t);
-    *summer = (tf_summer){0};
+    *summer = (tf_summer){};
     TF_TRY(tf_allocate(context, owner, tf_chunk_count(slots), sizeof *summer->partials, &summer->partials));
     TF_TRY(tf_allocate(context, owner, 1, mask_bytes, &summer->skipped));
     TF_TRY(context->backend->fill(context, summer->skipped, 0xff, mask_bytes));

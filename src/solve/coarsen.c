@@ -5,7 +5,7 @@
 
 /* Smoothing does nothing for errors that vary along an axis this much weaker than another, so it is not
  * halved. */
-static const double weak_axis = 0.4;
+constexpr double weak_axis = 0.4;
 
 static void choose_axes(tf_level_geometry *geometry, coarsen_args *args)
 {

@@ -55,7 +55,7 @@ static tufa_status label(tufa_grid *grid, labelling_args *args, tufa_components 
 
 tufa_status tufa_components_find(tufa_grid *grid, tufa_components **components)
 {
-    *components = NULL;
+    *components = nullptr;
     tufa_context *context = grid->context;
     if (grid->topology.slot_count > INT32_MAX)
         return TF_FAIL(context, TUFA_UNSUPPORTED,

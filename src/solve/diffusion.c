@@ -39,7 +39,7 @@ static tufa_status import(tufa_diffusion *diffusion, const tufa_field *u, const 
                             tf_values_of(u),
                             tf_values_of(f),
                             diffusion->x,
-                            has_sources ? diffusion->sources : NULL,
+                            has_sources ? diffusion->sources : nullptr,
                             diffusion->inflow,
                             0,
                             rate};
@@ -90,7 +90,7 @@ static tufa_status solve(tufa_diffusion *diffusion, const tufa_field *u, const t
     TF_TRY(check_shift(diffusion, shift));
     TF_TRY(tf_multigrid_shift(&diffusion->multigrid, shift));
     TF_TRY(import(diffusion, u, f, rate, has_sources));
-    double *sources = has_sources ? diffusion->sources : NULL;
+    double *sources = has_sources ? diffusion->sources : nullptr;
     if (shift == 0)
         TF_TRY(tf_floating_prepare(diffusion, sources));
     tf_progress progress;
@@ -129,6 +129,6 @@ tufa_status tufa_diffusion_flux(tufa_diffusion *diffusion, const tufa_field *u, 
     TF_TRY(check_field(diffusion, u, "u", 1));
     TF_TRY(check_field(diffusion, flux, "the flux", diffusion->grid->topology.dims));
     TF_TRY(tf_diffusion_read_fields(diffusion));
-    TF_TRY(import(diffusion, u, NULL, 0, false));
+    TF_TRY(import(diffusion, u, nullptr, 0, false));
     return tf_diffusion_write_flux(diffusion, 1, -1, flux);
 }

@@ -81,7 +81,7 @@ typedef struct {
 
 TUFA_INLINE tf_values tf_values_of(const tufa_field *field)
 {
-    const tf_values values = {field ? (char *)field->data : NULL, field ? field->type : TUFA_F32};
+    const tf_values values = {field ? (char *)field->data : nullptr, field ? field->type : TUFA_F32};
     return values;
 }
 

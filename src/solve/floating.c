@@ -4,7 +4,7 @@
 #include "solve/diffusion.h"
 #include "solve/floating_elements.h"
 
-static const double most_imbalance = 0.01;
+constexpr double most_imbalance = 0.01;
 
 /* Sets args->means to each part's mean of args->values, or without args->sizes to the sum. */
 static tufa_status average(tufa_diffusion *diffusion, part_sum_args *args)
@@ -99,7 +99,7 @@ static tufa_status balance(tufa_diffusion *diffusion, double *sources)
             "there is no steady state: in a connected part with no fixed value, the sources and inflows are "
             "%.3g %% out of balance",
             100 * worst);
-    return shift(diffusion, (part_shift_args){floating->parts, sources, args.means, NULL});
+    return shift(diffusion, (part_shift_args){floating->parts, sources, args.means, nullptr});
 }
 
 tufa_status tf_floating_prepare(tufa_diffusion *diffusion, double *sources)

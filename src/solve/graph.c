@@ -3,7 +3,7 @@
 #include "solve/graph_elements.h"
 
 /* Beyond this, rounding in the good conductors hides the error in the poor ones. */
-static const double most_contrast = 1.0001e12;
+constexpr double most_contrast = 1.0001e12;
 
 static tufa_status check_contrast(tufa_context *context, graph_args *args)
 {

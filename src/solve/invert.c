@@ -78,7 +78,7 @@ static void substitute(dense_level *dense)
 
 tufa_status tf_level_invert(tufa_context *context, const tf_level *level, double *inverse)
 {
-    dense_level *dense = NULL;
+    dense_level *dense = nullptr;
     TF_TRY(tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, 1, sizeof *dense, &dense));
     memset(dense, 0, sizeof *dense);
     tufa_status status = load(context, *level, dense);

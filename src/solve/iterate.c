@@ -13,7 +13,8 @@ enum {
 };
 
 /* If b z falls by less than this in a trial, the cycle gets this much more effort. */
-static const double least_fall = 1e-2, more_effort = 32;
+constexpr double least_fall = 1e-2;
+constexpr double more_effort = 32;
 
 /* The tridiagonal matrix that the coefficients form. Its eigenvalues approach the preconditioned operator's.
  */
@@ -95,7 +96,7 @@ static tufa_status assess(iteration *state, const tf_goal *goal, tf_progress *pr
     const double norm = sqrt(of_residual[0]);
     if (progress->iterations == 0 && norm > 0 && (norm < 1e-6 || norm > 1e12)) {
         state->scale = 1 / norm;
-        TF_TRY(sum(state, find_residual_for_each, state->scale, 0, NULL));
+        TF_TRY(sum(state, find_residual_for_each, state->scale, 0, nullptr));
     }
     TF_TRY(tf_multigrid_cycle(&state->diffusion->multigrid));
     TF_TRY(sum(state, measure_correction_for_each, 0, 2, of_correction));
@@ -168,7 +169,7 @@ tufa_status tf_diffusion_iterate(tufa_diffusion *diffusion, const double *source
         TF_TRY(tf_level_allocate(context, TUFA_OWNER_SOLVER, diffusion->multigrid.levels[0].end,
                                  sizeof *diffusion->direction, &diffusion->direction));
     state.args = (iterate_args){diffusion->multigrid.levels[0], sources, diffusion->x,
-                                diffusion->direction,           0,       {NULL}};
+                                diffusion->direction,           0,       {nullptr}};
     tf_multigrid_plan(&diffusion->multigrid, state.effort);
     for (double previous = INFINITY;; progress->iterations++) {
         TF_TRY(assess(&state, goal, progress));

@@ -34,7 +34,7 @@ static bool fixes_nonzero_value(const tufa_sweep_options *options)
 static tufa_status create_linear_sweep(tufa_krylov *krylov, const tufa_stencil *stencil,
                                        tufa_sweep_options options)
 {
-    tufa_boundary *zeroed = NULL;
+    tufa_boundary *zeroed = nullptr;
     TF_TRY(tf_allocate_in(krylov->context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, options.boundary_count,
                           sizeof *zeroed, &zeroed));
     for (int i = 0; i < options.boundary_count; i++) {
@@ -90,7 +90,7 @@ static tufa_status set_up(tufa_krylov *krylov, tufa_grid *grid, const tufa_stenc
 tufa_status tufa_krylov_create(tufa_grid *grid, const tufa_stencil *stencil, tufa_type type,
                                const tufa_krylov_options *options, tufa_krylov **krylov)
 {
-    *krylov = NULL;
+    *krylov = nullptr;
     tufa_krylov *made = tf_new(grid->context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;

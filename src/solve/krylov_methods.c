@@ -30,7 +30,7 @@ static tufa_status precondition(tufa_krylov *krylov, tufa_field *v, tufa_field *
     TF_TRY(context->backend->finish(context));
 
     const tufa_progress_fn progress = context->progress;
-    context->progress = NULL;
+    context->progress = nullptr;
     context->error[0] = '\0';
     const tufa_status status = krylov->preconditioner(v, *z, krylov->preconditioner_user);
     context->progress = progress;
@@ -76,7 +76,7 @@ typedef struct {
 /* Makes p the next direction, conjugate to the last. */
 static tufa_status turn_cg(tufa_krylov *krylov, recurrence *last)
 {
-    tufa_field *z = NULL;
+    tufa_field *z = nullptr;
     double rho = last->r_squared, beta = last->rho ? rho / last->rho : 0;
     TF_TRY(precondition(krylov, krylov->r, &z));
     if (krylov->preconditioner) {
@@ -114,7 +114,7 @@ tufa_status tf_krylov_run_cg(tufa_krylov *krylov, tf_cycle *cycle)
 /* The first half of an iteration: a step of biconjugate gradients. */
 static tufa_status step_biconjugate(tufa_krylov *krylov, tf_cycle *cycle, recurrence *last)
 {
-    tufa_field *z = NULL;
+    tufa_field *z = nullptr;
     double rho = 0, pivot = 0;
     TF_TRY(dot(krylov, krylov->shadow, krylov->r, &rho));
     const double beta = last->rho ? rho / last->rho * (last->alpha / last->omega) : 0;
@@ -133,7 +133,7 @@ static tufa_status step_biconjugate(tufa_krylov *krylov, tf_cycle *cycle, recurr
 /* The second half: the step along r that leaves the least residual. */
 static tufa_status step_stabilizing(tufa_krylov *krylov, tf_cycle *cycle, recurrence *last)
 {
-    tufa_field *z = NULL;
+    tufa_field *z = nullptr;
     double overlap = 0, t_squared = 0;
     TF_TRY(precondition(krylov, krylov->r, &z));
     TF_TRY(tf_krylov_multiply(krylov, z, krylov->t));

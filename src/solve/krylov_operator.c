@@ -6,7 +6,7 @@
 #include "sweep/sweep.h"
 
 /* Far above the rounding of float. Conjugate gradients bear less asymmetry than this. */
-static const double most_asymmetry = 1e-4;
+constexpr double most_asymmetry = 1e-4;
 
 tufa_status tf_krylov_multiply(tufa_krylov *krylov, tufa_field *v, tufa_field *product)
 {

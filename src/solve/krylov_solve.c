@@ -84,7 +84,7 @@ static const char *reason_to_stop(const tufa_krylov *krylov, const attempt *solv
     if (cycle->iterations == cycle->max_iterations)
         return "allow more iterations, or give a preconditioner";
     if (solve->residual <= before / 2)
-        return NULL;
+        return nullptr;
     if (cycle->state == TF_CYCLE_BROKE_DOWN)
         return "the method broke down, as it does if the operator or preconditioner is singular or skew";
     return krylov->x->type == TUFA_F32
@@ -108,7 +108,7 @@ static tufa_status converge(tufa_krylov *krylov, attempt *solve)
 
 static tufa_status read_options(const tufa_krylov *krylov, const tufa_solve_options *options, attempt *solve)
 {
-    const tufa_solve_options given = options ? *options : (tufa_solve_options){0};
+    const tufa_solve_options given = options ? *options : (tufa_solve_options){};
     if (!isfinite(given.tolerance) || given.tolerance < 0 || given.max_iterations < 0)
         return TF_FAIL(krylov->context, TUFA_INVALID,
                        "the tolerance and the most iterations must be finite and not negative, not %g and %d",

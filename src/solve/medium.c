@@ -106,7 +106,7 @@ tufa_status tf_diffusion_read_fields(tufa_diffusion *diffusion)
 {
     TF_TRY(tf_field_refresh_images(diffusion->labels));
     TF_TRY(tf_field_refresh_images(diffusion->k_by_cell));
-    diffusion->medium.labels = diffusion->labels ? diffusion->labels->data : NULL;
+    diffusion->medium.labels = diffusion->labels ? diffusion->labels->data : nullptr;
     diffusion->medium.k = tf_values_of(diffusion->k_by_cell);
     return TUFA_OK;
 }
@@ -122,8 +122,8 @@ static tufa_status describe_medium(tufa_diffusion *diffusion, const tufa_diffusi
         TF_TRY(check_coefficient(diffusion->grid, options->k_by_cell, "k", &largest_k));
     if (options->c_by_cell)
         TF_TRY(check_coefficient(diffusion->grid, options->c_by_cell, "c", &largest_c));
-    diffusion->labels = options->labels ? tufa_field_retain(options->labels) : NULL;
-    diffusion->k_by_cell = options->k_by_cell ? tufa_field_retain(options->k_by_cell) : NULL;
+    diffusion->labels = options->labels ? tufa_field_retain(options->labels) : nullptr;
+    diffusion->k_by_cell = options->k_by_cell ? tufa_field_retain(options->k_by_cell) : nullptr;
     diffusion->c = options->c;
 
     medium->topology = diffusion->grid->topology;
@@ -152,7 +152,7 @@ static tufa_status allocate_vectors(tufa_diffusion *diffusion, const tf_tables *
 static tufa_status set_up(tufa_diffusion *diffusion, const tufa_diffusion_options *options)
 {
     tf_tables tables = {.values = {0}};
-    tf_level_geometry geometry = {.cells = NULL};
+    tf_level_geometry geometry = {.cells = nullptr};
     TF_TRY(describe_medium(diffusion, options, &tables));
     tufa_status status = tf_diffusion_build_graph(diffusion, &geometry);
     if (status == TUFA_OK)
@@ -160,14 +160,14 @@ static tufa_status set_up(tufa_diffusion *diffusion, const tufa_diffusion_option
     if (status == TUFA_OK)
         status = tf_multigrid_build(&diffusion->multigrid, &geometry);
     tufa_memory_free(diffusion->context, geometry.cells);
-    diffusion->medium.c.data = NULL;
+    diffusion->medium.c.data = nullptr;
     return status;
 }
 
 tufa_status tufa_diffusion_create(tufa_grid *grid, const tufa_diffusion_options *options,
                                   tufa_diffusion **diffusion)
 {
-    *diffusion = NULL;
+    *diffusion = nullptr;
     const tufa_diffusion_options chosen = options ? *options : tufa_diffusion_defaults();
     tufa_diffusion *made = tf_new(grid->context, sizeof *made);
     if (!made)

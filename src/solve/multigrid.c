@@ -4,10 +4,11 @@
 
 /* Constants over aggregates are about twice too stiff, so their correction is boosted. That stays positive
  * definite only if the coarse level is solved exactly, or cycled twice. */
-static const float boost = 1.7F;
+constexpr float boost = 1.7F;
 /* On a GPU, a visit to even the smallest level takes as long as this many nodes of the first. So at first
  * a cycle affords each level one visit for each such share, though at least this many. */
-static const double nodes_a_visit = 2.5e5, least_visits = 32;
+constexpr double nodes_a_visit = 2.5e5;
+constexpr double least_visits = 32;
 
 tufa_status tf_level_allocate(tufa_context *context, tufa_owner owner, int32_t end, size_t size, void *array)
 {
@@ -37,7 +38,7 @@ tufa_status tf_multigrid_build(tf_multigrid *multigrid, tf_level_geometry *geome
         TF_TRY(tf_level_coarsen(context, level, geometry, level + 1));
     }
     tufa_memory_free(context, geometry->cells);
-    geometry->cells = NULL;
+    geometry->cells = nullptr;
     for (int i = 0; i < multigrid->count; i++)
         TF_TRY(allocate_vectors(context, &multigrid->levels[i]));
     const int64_t size = tf_level_size(level);
@@ -58,7 +59,7 @@ void tf_multigrid_free(tf_multigrid *multigrid)
                                 level->children,
                                 level->b,
                                 level->z,
-                                level->y == level->z ? NULL : level->y};
+                                level->y == level->z ? nullptr : level->y};
         for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
             tufa_memory_free(multigrid->context, arrays[i]);
     }

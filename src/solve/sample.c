@@ -45,7 +45,7 @@ static tufa_status load_labels(tf_sample *sample, const tufa_dense *labels)
     const classify_args args = {sample->volume->array,
                                 sample->phases,
                                 sample->phase_count,
-                                has_bytes ? by_byte : NULL,
+                                has_bytes ? by_byte : nullptr,
                                 sample->holds_ends ? sample->axis : -1,
                                 labels->data};
     TF_TRY(TF_FOR_EACH_IN(sample->context, TUFA_HOST_MEMORY, classify_row,
@@ -63,7 +63,7 @@ static tufa_status load_labels(tf_sample *sample, const tufa_dense *labels)
 static tufa_status classify(tf_sample *sample)
 {
     const tufa_dense_format format = {.box = sample->volume->array.box, .type = TUFA_U8};
-    void *labels = NULL;
+    void *labels = nullptr;
     TF_TRY(tf_allocate_in(sample->context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, tufa_dense_bytes(&format), 1,
                           &labels));
     const tufa_dense array = tufa_dense_make(labels, &format);
@@ -76,7 +76,7 @@ static tufa_status tally(const tf_sample *sample, int64_t counts[256])
 {
     tufa_context *context = sample->context;
     const size_t bytes = 256 * sizeof *counts;
-    tally_args args = {sample->grid->topology, sample->labels->data, NULL};
+    tally_args args = {sample->grid->topology, sample->labels->data, nullptr};
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, 1, bytes, &args.counts));
     tufa_status status = context->backend->fill(context, args.counts, 0, bytes);
     if (status == TUFA_OK)
@@ -90,7 +90,7 @@ static tufa_status tally(const tf_sample *sample, int64_t counts[256])
 /* Gives label 0 to the cells that are on no path between the faces. */
 static tufa_status prune(tf_sample *sample)
 {
-    tufa_components *components = NULL;
+    tufa_components *components = nullptr;
     TF_TRY(tally(sample, sample->all));
     TF_TRY(tufa_components_find(sample->grid, &components));
     const tufa_status status = tufa_components_keep_spanning(components, sample->axis, sample->labels);
@@ -110,8 +110,8 @@ void tf_sample_unload(tf_sample *sample)
 {
     tufa_field_destroy(sample->labels);
     tufa_grid_destroy(sample->grid);
-    sample->labels = NULL;
-    sample->grid = NULL;
+    sample->labels = nullptr;
+    sample->grid = nullptr;
 }
 
 double tf_sample_diffusivity(const tf_sample *sample, int label)

@@ -51,7 +51,7 @@ TF_ELEMENT(tally_labels, tally_args)
 {
     const tufa_topology *topology = &args->topology;
     const int64_t words = (int64_t)topology->block_count * TUFA_BLOCK_WORDS;
-    uint16_t counts[256] = {0};
+    uint16_t counts[256] = {};
     for (int64_t word = i * 4 * TUFA_BLOCK_WORDS, end = TF_MIN(word + (int64_t)4 * TUFA_BLOCK_WORDS, words);
          word < end; word++)
         for (uint64_t rest = tf_own_mask(topology, word); rest; rest &= rest - 1)

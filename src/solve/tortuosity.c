@@ -8,9 +8,9 @@
 #include "solve/tortuosity_elements.h"
 
 /* The energy's error is the square of the field's. */
-static const double field_tolerance = 1e-10;
+constexpr double field_tolerance = 1e-10;
 /* About what a solve takes for each cell. */
-static const double bytes_a_cell = 67;
+constexpr double bytes_a_cell = 67;
 
 typedef struct {
     tufa_context *context;
@@ -109,13 +109,13 @@ static tufa_status solve(problem *p, tufa_tortuosity_result *result)
     if (!p->options.keep_fields) {
         /* Nothing goes back to the grid, so the iteration may have this memory. */
         tufa_memory_free(p->context, p->diffusion->medium.nodes);
-        p->diffusion->medium.nodes = NULL;
+        p->diffusion->medium.nodes = nullptr;
     }
 
     const double tolerance = TF_MAX(p->goal.tolerance - rounding_of(p), p->goal.tolerance / 16);
     p->goal.tolerance = p->options.keep_fields ? TF_MIN(tolerance, field_tolerance) : tolerance;
     tf_progress progress;
-    tufa_status status = tf_diffusion_iterate(p->diffusion, NULL, &p->goal, &progress);
+    tufa_status status = tf_diffusion_iterate(p->diffusion, nullptr, &p->goal, &progress);
     if (status == TUFA_NOT_CONVERGED && progress.error <= tolerance)
         status = TUFA_OK;
     result->iterations = progress.iterations;
@@ -153,13 +153,13 @@ tufa_status tufa_tortuosity_solve(tufa_context *context, const tufa_volume *volu
                            p.options.axis,
                            p.options.periodic,
                            .holds_ends = p.options.convention == TUFA_CONVENTION_CENTRE};
-    *result =
-        (tufa_tortuosity_result){TUFA_OUTCOME_NOT_CONVERGED, NAN, NAN, NAN, NAN, NAN, NAN, 0, NULL, NULL};
+    *result = (tufa_tortuosity_result){
+        TUFA_OUTCOME_NOT_CONVERGED, NAN, NAN, NAN, NAN, NAN, NAN, 0, nullptr, nullptr};
     const tufa_status status = measure(&p, result);
     if (status != TUFA_OK && status != TUFA_NOT_CONVERGED) {
         tufa_field_destroy(result->concentration);
         tufa_field_destroy(result->flux);
-        result->concentration = result->flux = NULL;
+        result->concentration = result->flux = nullptr;
     }
     tufa_diffusion_destroy(p.diffusion);
     tf_sample_unload(&p.sample);

@@ -68,7 +68,7 @@ static tufa_status gather(tufa_sweep *sweep, const tufa_boundary *boundaries, in
 static void classify(tufa_sweep *sweep, const condition_table *table)
 {
     tf_problem *problem = &sweep->problem;
-    problem->has_regions = sweep->boundaries.labels != NULL;
+    problem->has_regions = sweep->boundaries.labels != nullptr;
     for (int f = 0; f < problem->stencil.spec.components; f++) {
         const tufa_condition condition = table->of[TUFA_CODE_PLAIN_][f].condition;
         const double value = table->of[TUFA_CODE_PLAIN_][f].value;
@@ -117,7 +117,7 @@ static tufa_status upload_tables(tufa_sweep *sweep, const condition_table *table
         write_rule(&sweep->problem, condition, value, rules + entry * rule_bytes);
         pins[entry] = condition == TUFA_ZERO_FLUX ? NAN : value;
     }
-    void *rules_copy = NULL, *pins_copy = NULL;
+    void *rules_copy = nullptr, *pins_copy = nullptr;
     tufa_status status = upload(sweep, rules, entries * rule_bytes, &rules_copy);
     if (status == TUFA_OK)
         status = upload(sweep, pins + TUFA_CODE_REGION_ * components, LABEL_COUNT * components * sizeof *pins,
@@ -150,7 +150,7 @@ tufa_status tf_sweep_pin_regions(tufa_sweep *sweep)
     /* Another sweep may have stepped the labels, and so moved them. */
     sweep->boundaries.labels = sweep->labels->data;
     pin_args args = {sweep->boundaries,   sweep->pins, sweep->problem.stencil.spec.components,
-                     sweep->problem.type, NULL,        NULL};
+                     sweep->problem.type, nullptr,     nullptr};
     for (int i = 0; sweep->fields[i]; i++) {
         const tufa_field *field = sweep->fields[i];
         for (size_t f = 0; f < (size_t)field->components; f++, args.pins++) {

@@ -24,7 +24,7 @@ tufa_stencil tufa_stencil_from_function(const char *name, const tufa_stencil_spe
 {
     static const struct tufa_stencil_code code = {.abi = TUFA_KERNEL_ABI_, .wide.checked = check_job};
     tufa_stencil stencil = {
-        .name = name ? name : "(unnamed)", .code = function ? &code : NULL, .function = function};
+        .name = name ? name : "(unnamed)", .code = function ? &code : nullptr, .function = function};
     if (spec)
         stencil.spec = *spec;
     return stencil;

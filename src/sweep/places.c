@@ -41,7 +41,7 @@ static tufa_status list_labels(const tufa_field *labels, uint64_t found[4])
 {
     tufa_context *context = labels->grid->context;
     const size_t bytes = 4 * sizeof *found;
-    label_args args = {labels->grid->topology, labels->data, NULL};
+    label_args args = {labels->grid->topology, labels->data, nullptr};
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, 1, bytes, &args.found));
     tufa_status status = context->backend->fill(context, args.found, 0, bytes);
     if (status == TUFA_OK)
@@ -73,7 +73,7 @@ tufa_status tf_places_check(const tufa_grid *grid, const tufa_field *labels, con
                             int count)
 {
     tufa_context *context = grid->context;
-    uint64_t found[4] = {0};
+    uint64_t found[4] = {};
     if (count < 0 || (count > 0 && !boundaries))
         return TF_FAIL(context, TUFA_INVALID, "the list of boundaries is NULL, or its length is negative");
     if (labels && (labels->grid != grid || labels->type != TUFA_U8 || labels->components != 1))

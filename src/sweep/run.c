@@ -41,15 +41,16 @@ static tufa_status queue_pass(tufa_sweep *sweep, const tf_pass *pass, tf_operand
 {
     for (int i = 0; sweep->fields[i]; i++)
         TF_TRY(tf_field_refresh_images(sweep->fields[i]));
-    void **list = list_arrays(sweep->fields, NULL, operands->arrays);
+    void **list = list_arrays(sweep->fields, nullptr, operands->arrays);
     list = list_arrays(sweep->fields, sweep->spares, list);
-    list_arrays(sweep->coefficients, NULL, list);
+    list_arrays(sweep->coefficients, nullptr, list);
     return sweep->context->backend->engine->run(sweep->plan, pass, operands);
 }
 
 static tf_pass first_pass(const tufa_sweep *sweep, int steps)
 {
-    return (tf_pass){sweep->grid->topology, sweep->boundaries, sweep->step, steps, 0, sweep->outcome, NULL};
+    return (tf_pass){
+        sweep->grid->topology, sweep->boundaries, sweep->step, steps, 0, sweep->outcome, nullptr};
 }
 
 /* Waits for the queued passes, and clears any failure for those to come. */
@@ -180,7 +181,7 @@ static tufa_status check_run(const tufa_sweep *sweep, const void *params, int64_
     if (!params && stencil->params_size)
         return TF_FAIL(sweep->context, TUFA_INVALID, "stencil %s needs its parameters", stencil->name);
     const char *objection =
-        stencil->spec.validate ? stencil->spec.validate(params, sweep->problem.dims) : NULL;
+        stencil->spec.validate ? stencil->spec.validate(params, sweep->problem.dims) : nullptr;
     return objection ? TF_FAIL(sweep->context, TUFA_INVALID, "stencil %s: %s", stencil->name, objection)
                      : TUFA_OK;
 }
@@ -262,7 +263,7 @@ tufa_status tufa_sweep_apply(tufa_sweep *sweep, const void *params, tufa_field *
     TF_TRY(check_run(sweep, params, 1));
     tufa_sweep rebound = *sweep;
     rebound.fields[0] = x;
-    rebound.fields[1] = NULL;
+    rebound.fields[1] = nullptr;
     rebound.spares[0] = y->data;
     return pass_once(&rebound, params);
 }

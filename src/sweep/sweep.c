@@ -109,7 +109,7 @@ static tufa_status set_up(tufa_sweep *sweep, const tufa_stencil *stencil, const 
 tufa_status tufa_sweep_create(tufa_grid *grid, const tufa_stencil *stencil, const tufa_sweep_options *options,
                               tufa_sweep **sweep)
 {
-    *sweep = NULL;
+    *sweep = nullptr;
     tufa_sweep *made = tf_new(grid->context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;

@@ -114,7 +114,7 @@ static tufa_status find(const tufa_tree *tree, const tufa_query_points *points, 
     args.root = tree->count ? 0 : TF_NO_NODE;
     args.dims = particles->dims;
     args.row_count = made->rows;
-    double *staged = NULL;
+    double *staged = nullptr;
     tufa_status status = points && points->count ? take_points(tree, points, &args, &staged) : TUFA_OK;
     tufa_memory_free(context, args.keys);
     if (status == TUFA_OK)
@@ -145,7 +145,7 @@ static double reach_of(double radius)
 tufa_status tufa_tree_find_within(const tufa_tree *tree, const tufa_query_points *points, double radius,
                                   tufa_matches **matches)
 {
-    *matches = NULL;
+    *matches = nullptr;
     if (!(radius >= 0))
         return TF_FAIL(tree->particles->context, TUFA_INVALID, "the radius must be at least 0, not %g",
                        radius);
@@ -155,7 +155,7 @@ tufa_status tufa_tree_find_within(const tufa_tree *tree, const tufa_query_points
 tufa_status tufa_tree_find_nearest(const tufa_tree *tree, const tufa_query_points *points, int k,
                                    tufa_matches **matches)
 {
-    *matches = NULL;
+    *matches = nullptr;
     if (k < 1 || k > TUFA_MAX_NEAREST)
         return TF_FAIL(tree->particles->context, TUFA_INVALID,
                        "a query finds the 1 to %d nearest particles, not %d", TUFA_MAX_NEAREST, k);

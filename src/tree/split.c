@@ -6,7 +6,7 @@ enum {
     COUNTING_LEVELS = 12, /* enough to split TUFA_MAX_PARTICLES by count */
 };
 
-static const double largest_coordinate = 1e100; /* whose squares and sums stay finite */
+constexpr double largest_coordinate = 1e100; /* whose squares and sums stay finite */
 
 static tufa_status find_root_cube(const tufa_particles *particles, cube *root)
 {

@@ -53,7 +53,7 @@ static tufa_status build(tufa_particles *particles, int leaf_size, bool only_ord
     made->count = particles->count;
     made->leaf_size = leaf_size;
 
-    uint64_t *keys = NULL;
+    uint64_t *keys = nullptr;
     tufa_status status = tf_allocate(context, TUFA_OWNER_SCRATCH, made->count, sizeof *keys, &keys);
     if (status == TUFA_OK && made->count)
         status = tf_tree_split(made, keys);
@@ -69,7 +69,7 @@ static tufa_status build(tufa_particles *particles, int leaf_size, bool only_ord
 
 tufa_status tufa_tree_create(tufa_particles *particles, const tufa_tree_options *options, tufa_tree **tree)
 {
-    *tree = NULL;
+    *tree = nullptr;
     const int leaf_size = options && options->leaf_size ? options->leaf_size : DEFAULT_LEAF_SIZE;
     if (leaf_size < 1 || leaf_size > TUFA_MAX_LEAF_SIZE)
         return TF_FAIL(particles->context, TUFA_INVALID, "a leaf holds 1 to %d particles, not %d",
@@ -94,7 +94,7 @@ void tufa_tree_destroy(tufa_tree *tree)
 tufa_status tufa_particles_sort(tufa_particles *particles)
 {
     const double started = tf_clock();
-    tufa_tree *tree = NULL;
+    tufa_tree *tree = nullptr;
     tufa_status status = build(particles, TUFA_MAX_LEAF_SIZE, true, &tree);
     if (status == TUFA_OK)
         status = tf_particles_permute(particles, tree->order, tree->count);

@@ -43,7 +43,7 @@ static tufa_status check_input(const tufa_flow *flow, tufa_flow_quantity quantit
 static tufa_status add(tufa_flow *flow, const tufa_pointwise *callback, double gain, tufa_field *field)
 {
     const flow_gauge gauge = gauge_of(flow, gain * TUFA_FLOW_SCALE, 0);
-    tufa_field *const inputs[] = {field, NULL};
+    tufa_field *const inputs[] = {field, nullptr};
     return field ? tufa_lattice_write(flow->lattice, callback, &gauge, inputs) : TUFA_OK;
 }
 
@@ -52,7 +52,7 @@ static tufa_status come_to_rest(tufa_flow *flow)
 {
     const tufa_velocity_set *set = flow->options.velocities;
     const double *force = flow->params.fluid_wide.force;
-    tufa_field *populations = NULL;
+    tufa_field *populations = nullptr;
     TRY(tufa_lattice_clear(flow->lattice));
     TRY(tufa_lattice_populations(flow->lattice, &populations));
     for (int q = 0; q < set->count; q++) {
@@ -115,18 +115,18 @@ static tufa_status take_curl(tufa_flow *flow, tufa_field *velocity, tufa_field *
     options.labels = flow->options.labels;
     options.method = TUFA_METHOD_ONE_STEP;
 
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     TRY(read_moment(flow, flow->callbacks->read_velocity, 1, 0, velocity));
     TRY(tufa_sweep_create(flow->grid, flow->options.velocities->dims == 3 ? &tf_curl_3d : &tf_curl_2d,
                           &options, &sweep));
-    const tufa_status status = tufa_sweep_run(sweep, NULL, 1);
+    const tufa_status status = tufa_sweep_run(sweep, nullptr, 1);
     tufa_sweep_destroy(sweep);
     return status;
 }
 
 static tufa_status measure_vorticity(tufa_flow *flow, tufa_field *vorticity)
 {
-    tufa_field *velocity = NULL;
+    tufa_field *velocity = nullptr;
     TRY(tufa_field_create(flow->grid, tufa_field_type(vorticity), flow->options.velocities->dims, &velocity));
     const tufa_status status = take_curl(flow, velocity, vorticity);
     tufa_field_destroy(velocity);

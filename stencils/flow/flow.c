@@ -4,9 +4,9 @@
 
 #include "state.h"
 
-_Static_assert((int)FLOW_PRESSURE == TUFA_FLOW_PRESSURE && (int)FLOW_OUTFLOW == TUFA_FLOW_OUTFLOW &&
-                   (int)FLOW_BOUNDARY_ROOM >= TUFA_MAX_LATTICE_BOUNDARIES,
-               "params.h follows the public header");
+static_assert((int)FLOW_PRESSURE == TUFA_FLOW_PRESSURE && (int)FLOW_OUTFLOW == TUFA_FLOW_OUTFLOW &&
+                  (int)FLOW_BOUNDARY_ROOM >= TUFA_MAX_LATTICE_BOUNDARIES,
+              "params.h follows the public header");
 
 typedef struct {
     const tufa_flow *flow;
@@ -123,7 +123,7 @@ static tufa_status set_up(tufa_flow *flow, const tufa_flow_options *options)
     }
     link_asker asker = {.flow = flow};
     tufa_lattice_options lattice = model_of(flow);
-    lattice.rule = needs_rule ? lattice.rule : NULL;
+    lattice.rule = needs_rule ? lattice.rule : nullptr;
     lattice.boundaries = boundaries;
     lattice.boundary_count = flow->options.boundary_count;
     lattice.labels = flow->options.labels;
@@ -132,13 +132,13 @@ static tufa_status set_up(tufa_flow *flow, const tufa_flow_options *options)
     TRY(tufa_lattice_create(flow->grid, &lattice, &flow->lattice));
     TRY(asker.status);
     TRY(check_balance(&asker));
-    return tufa_flow_start(flow, NULL, NULL);
+    return tufa_flow_start(flow, nullptr, nullptr);
 }
 
 tufa_status tufa_flow_create(tufa_grid *grid, const tufa_flow_options *options, tufa_flow **flow)
 {
     tufa_context *context = tufa_grid_context(grid);
-    *flow = NULL;
+    *flow = nullptr;
     tufa_flow *made = calloc(1, sizeof *made);
     if (!made)
         return tufa_context_fail(context, TUFA_OUT_OF_MEMORY, "out of host memory for a flow");

@@ -36,10 +36,10 @@ tufa_status tufa_lj_create(tufa_verlet_list *list, const tufa_lj_options *option
     if (!*lj)
         return tufa_context_fail(context, TUFA_OUT_OF_MEMORY, "out of host memory for a Lennard-Jones model");
     (*lj)->context = context;
-    const tufa_status status = set_up(*lj, list, options ? options : &(tufa_lj_options){0});
+    const tufa_status status = set_up(*lj, list, options ? options : &(tufa_lj_options){});
     if (status != TUFA_OK) {
         tufa_lj_destroy(*lj);
-        *lj = NULL;
+        *lj = nullptr;
     }
     return status;
 }
@@ -57,7 +57,7 @@ tufa_status tufa_lj_compute(tufa_lj *lj, tufa_lj_report *report)
 {
     double totals[LJ_SUMS];
     const tufa_status status =
-        tufa_pairs_run(report ? lj->survey : lj->forces, &lj->params, report ? totals : NULL);
+        tufa_pairs_run(report ? lj->survey : lj->forces, &lj->params, report ? totals : nullptr);
     if (status == TUFA_DIVERGED)
         return tufa_context_fail(lj->context, status, "%s: another atom is on top of it, or nearly so",
                                  tufa_context_error(lj->context));

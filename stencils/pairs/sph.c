@@ -77,10 +77,10 @@ tufa_status tufa_sph_create(tufa_verlet_list *list, const tufa_sph_options *opti
     if (!*sph)
         return tufa_context_fail(context, TUFA_OUT_OF_MEMORY, "out of host memory for an SPH model");
     (*sph)->context = context;
-    const tufa_status status = set_up(*sph, list, options ? options : &(tufa_sph_options){0});
+    const tufa_status status = set_up(*sph, list, options ? options : &(tufa_sph_options){});
     if (status != TUFA_OK) {
         tufa_sph_destroy(*sph);
-        *sph = NULL;
+        *sph = nullptr;
     }
     return status;
 }
@@ -97,13 +97,13 @@ void tufa_sph_destroy(tufa_sph *sph)
 
 tufa_status tufa_sph_density(tufa_sph *sph)
 {
-    TRY(tufa_pairs_run(sph->density, &sph->kernel_params, NULL));
-    return sph->state ? tufa_pairs_run(sph->state, &sph->state_params, NULL) : TUFA_OK;
+    TRY(tufa_pairs_run(sph->density, &sph->kernel_params, nullptr));
+    return sph->state ? tufa_pairs_run(sph->state, &sph->state_params, nullptr) : TUFA_OK;
 }
 
 tufa_status tufa_sph_forces(tufa_sph *sph)
 {
-    const tufa_status status = tufa_pairs_run(sph->forces, &sph->kernel_params, NULL);
+    const tufa_status status = tufa_pairs_run(sph->forces, &sph->kernel_params, nullptr);
     if (status != TUFA_DIVERGED)
         return status;
     return tufa_context_fail(

@@ -9,12 +9,12 @@
 
 /* Open boundaries resist the correction, so that they keep the flow's own rates, and take up only what a part
  * of the fluid gains or loses as a whole. */
-static const double leak = 1e-4;
+constexpr double leak = 1e-4;
 
 /* Velocities are rounded to the last place of this multiple of the greatest. Sums of them are then exact, so
  * a closed part's excess is exactly 0, as the solver needs even where nothing but rounding is left to
  * correct. */
-static const double headroom = 64;
+constexpr double headroom = 64;
 
 typedef struct {
     const solute_domain *domain;
@@ -37,10 +37,10 @@ static tufa_status interpolate(projection *work, tufa_flow *flow)
     work->params = (solute_face_params){.rounder = ldexp(1.5, exponent), .leak = leak};
 
     /* In 2D any field can stand for the third component. */
-    const tufa_sweep_options options = {.fields = {work->faces},
-                                        .coefficients = {work->velocity, dims == 2 ? work->potential : NULL}};
+    const tufa_sweep_options options = {
+        .fields = {work->faces}, .coefficients = {work->velocity, dims == 2 ? work->potential : nullptr}};
     return tf_solute_pass(work->domain, &tf_solute_interpolate, SOLUTE_READ_OPEN, options, &work->params,
-                          NULL);
+                          nullptr);
 }
 
 static tufa_status create_solver(projection *work)
@@ -59,13 +59,13 @@ static tufa_status correct(projection *work)
 {
     const tufa_sweep_options finding = {.fields = {work->excess, work->conductance},
                                         .coefficients = {work->faces}};
-    TRY(tf_solute_pass(work->domain, &tf_solute_excess, SOLUTE_READ_OPEN, finding, &work->params, NULL));
+    TRY(tf_solute_pass(work->domain, &tf_solute_excess, SOLUTE_READ_OPEN, finding, &work->params, nullptr));
     if (!work->solver)
         TRY(create_solver(work));
     TRY(tufa_field_fill(work->potential, 0, 0));
-    TRY(tufa_diffusion_solve(work->solver, work->potential, work->excess, NULL, NULL));
+    TRY(tufa_diffusion_solve(work->solver, work->potential, work->excess, nullptr, nullptr));
     const tufa_sweep_options adding = {.fields = {work->faces}, .coefficients = {work->potential}};
-    return tf_solute_pass(work->domain, &tf_solute_correct, SOLUTE_READ_OPEN, adding, &work->params, NULL);
+    return tf_solute_pass(work->domain, &tf_solute_correct, SOLUTE_READ_OPEN, adding, &work->params, nullptr);
 }
 
 static tufa_status project(projection *work, tufa_flow *flow, tufa_type type)

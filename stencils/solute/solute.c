@@ -16,9 +16,9 @@ enum {
 };
 
 /* Of the longest step that makes no new extremum. That one would not damp a chequerboard. */
-static const double step_share = 0.9;
+constexpr double step_share = 0.9;
 
-static const double most_steps = 1e15;
+constexpr double most_steps = 1e15;
 
 struct tufa_solute {
     tufa_context *context;
@@ -100,7 +100,7 @@ static tufa_status set_up(tufa_solute *solute, tufa_flow *flow)
 tufa_status tufa_solute_create(tufa_flow *flow, tufa_field *concentration, double diffusivity,
                                tufa_solute **solute)
 {
-    *solute = NULL;
+    *solute = nullptr;
     tufa_context *context = tufa_grid_context(tufa_flow_grid(flow));
     tufa_solute *made = calloc(1, sizeof *made);
     if (!made)
@@ -269,7 +269,7 @@ double tufa_solute_time(const tufa_solute *solute)
 tufa_status tufa_solute_amount(tufa_solute *solute, double *amount)
 {
     return tf_solute_pass(&solute->domain, &tf_solute_tally, SOLUTE_READ_NUMBER, tally_options(solute),
-                          &(solute_tally_params){0}, amount);
+                          &(solute_tally_params){}, amount);
 }
 
 tufa_status tufa_solute_measure_outflow(tufa_solute *solute, int boundary, tufa_solute_outflow *outflow)

@@ -58,7 +58,7 @@ static void assert_row(const json_t *row, row_name expected, const char *shape)
         const double bytes = positive_number_of(row, "bytes_per_cell");
         cr_assert_float_eq(bytes * positive_number_of(row, "active_cells"), positive_number_of(row, "bytes"),
                            1);
-        cr_assert_geq(bytes, 19 * strtol(expected.precision + 1, NULL, 10) / 8.0);
+        cr_assert_geq(bytes, 19 * strtol(expected.precision + 1, nullptr, 10) / 8.0);
         positive_number_of(row, "share_of_limit");
     } else {
         positive_number_of(row, "baseline_rate");

@@ -55,7 +55,7 @@ Test(cli_flow_volume, pores_off_the_path_are_left_out_and_pictures_hold_the_axis
     tufa_exits(0, "400 active cells", "run flow --case volume --init u.npy --axis z --steps 2");
 }
 
-static bool pinhole(int x, int y, int z __attribute__((unused)))
+static bool pinhole(int x, int y, int z [[maybe_unused]])
 {
     return x != 8 || y == 8;
 }
@@ -65,7 +65,7 @@ static bool speck(int x, int y, int z)
     return x != 4 || y != 4 || z != 0;
 }
 
-static bool wide_orifice(int x, int y, int z __attribute__((unused)))
+static bool wide_orifice(int x, int y, int z [[maybe_unused]])
 {
     return x != 8 || y > 2;
 }
@@ -114,7 +114,7 @@ BACKEND_TEST(cli_flow_volume, a_shear_wave_from_a_file_decays_at_its_known_rate)
         STEPS = 200
     };
     const double wavenumber = 2 * M_PI / EDGE;
-    double velocity[2][EDGE][2] = {0};
+    double velocity[2][EDGE][2] = {};
     for (int y = 0; y < EDGE; y++)
         velocity[0][y][0] = velocity[0][y][1] = 0.01 * cos(wavenumber * y);
     write_npy(scratch_path("wave.npy").text, "{'descr': '=f8', 'fortran_order': False, 'shape': (2, 32, 2)}",

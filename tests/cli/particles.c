@@ -32,7 +32,7 @@ static double difference(const char *name, const char *reference, int first_colu
             double values[2];
             for (int t = 0; t < 2; t++) {
                 const tufa_table_column column = tufa_table_describe(tables[t], i);
-                values[t] = column.numbers ? column.numbers[row] : strtod(column.texts[row], NULL);
+                values[t] = column.numbers ? column.numbers[row] : strtod(column.texts[row], nullptr);
             }
             error += pow(values[0] - values[1], 2);
             size += pow(values[1], 2);
@@ -104,7 +104,7 @@ static void write_cluster(const char *rows, int count, double shift, double edge
 BACKEND_TEST(cli_particles, gravity_copes_with_one_point_and_with_far_ones)
 {
     write_cluster("", 10000, 0.5, 0);
-    assert_energy(backend, "gravity --set softening=0.5", NULL, -10000.0 * 9999, 1e-4);
+    assert_energy(backend, "gravity --set softening=0.5", nullptr, -10000.0 * 9999, 1e-4);
     tufa_exits(2, "coincide", "particles gravity --input in.csv %s", backend_option(backend));
     write_cluster("1e12,0,0\n", 6001, 1e6, 1);
     tufa_succeeds("particles gravity --input in.csv --save tree.csv %s", backend_option(backend));

@@ -22,7 +22,7 @@ static bool duct(int x, int y, int z)
     return (y < SIDE && z < SIDE) || (x == 4 && y == 14 && z == 5);
 }
 
-static bool slit(int x __attribute__((unused)), int y, int z __attribute__((unused)))
+static bool slit(int x [[maybe_unused]], int y, int z [[maybe_unused]])
 {
     return y < SIDE;
 }

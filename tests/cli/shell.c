@@ -13,7 +13,7 @@
 
 static void read_stream(const char *name, char *text, size_t size)
 {
-    char *contents = read_file(scratch_path(name).text, NULL);
+    char *contents = read_file(scratch_path(name).text, nullptr);
     snprintf(text, size, "%s", contents);
     free(contents);
 }
@@ -22,7 +22,7 @@ outcome run_program(const char *program, const char *arguments)
 {
     char words[1024], *argv[64] = {(char *)program}, *rest;
     snprintf(words, sizeof words, "%s", arguments);
-    for (int i = 1; (argv[i] = strtok_r(i == 1 ? words : NULL, " ", &rest)); i++)
+    for (int i = 1; (argv[i] = strtok_r(i == 1 ? words : nullptr, " ", &rest)); i++)
         cr_assert_lt(i, COUNT_OF(argv) - 1);
 
     const test_path folder = scratch_path("");
@@ -33,7 +33,8 @@ outcome run_program(const char *program, const char *arguments)
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     pid_t child;
     int ending;
-    cr_assert_eq(posix_spawnp(&child, program, &actions, NULL, argv, environ), 0, "cannot run %s", program);
+    cr_assert_eq(posix_spawnp(&child, program, &actions, nullptr, argv, environ), 0, "cannot run %s",
+                 program);
     cr_assert(waitpid(child, &ending, 0) == child && WIFEXITED(ending), "%s %s was killed", program,
               arguments);
     posix_spawn_file_actions_destroy(&actions);
@@ -59,7 +60,7 @@ outcome tufa_exits(int status, const char *words, const char *format, ...)
 
 json_t *parse_output(const outcome *outcome)
 {
-    json_t *object = json_loads(outcome->out, 0, NULL);
+    json_t *object = json_loads(outcome->out, 0, nullptr);
     cr_assert(json_is_object(object), "not one JSON object:\n%s", outcome->out);
     return object;
 }
@@ -77,7 +78,7 @@ json_t *tufa_reports(const char *format, ...)
 
 void assert_json(const json_t *actual, const char *expected)
 {
-    json_t *wanted = json_loads(expected, JSON_DECODE_ANY, NULL);
+    json_t *wanted = json_loads(expected, JSON_DECODE_ANY, nullptr);
     cr_assert(json_equal(actual, wanted), "%s is not %s", json_dumps(actual, JSON_ENCODE_ANY), expected);
     json_decref(wanted);
 }
@@ -113,7 +114,7 @@ bool exists(const char *name)
 
 void assert_holds(const char *name, const char *words)
 {
-    char *contents = read_file(scratch_path(name).text, NULL);
+    char *contents = read_file(scratch_path(name).text, nullptr);
     cr_assert(strstr(contents, words), "%s lacks %s:\n%s", name, words, contents);
     free(contents);
 }

@@ -21,7 +21,7 @@ static int duct(int x, int y, int z)
 }
 
 /* Labels 1 and 2 each fill half of x. */
-static int layers(int x, int y __attribute__((unused)), int z __attribute__((unused)))
+static int layers(int x, int y [[maybe_unused]], int z [[maybe_unused]])
 {
     return x < WIDTH / 2 ? 1 : 2;
 }

@@ -92,7 +92,7 @@ Test(cli_usage, a_failed_run_exits_with_1_and_keeps_earlier_outputs)
     write_file(scratch_path("field.npy").text, "kept", 4);
     tufa_exits(1, "step", "run gray-scott --size 16 --set feed=50 --save field.npy");
     tufa_exits(1, "bytes", "run heat --size 100000 --save field.npy");
-    char *contents = read_file(scratch_path("field.npy").text, NULL);
+    char *contents = read_file(scratch_path("field.npy").text, nullptr);
     cr_assert_str_eq(contents, "kept");
     free(contents);
 }

@@ -14,8 +14,8 @@ BACKEND_TEST(context, describes_itself)
 
 Test(cpu_context, defaults_work_on_any_machine)
 {
-    tufa_context *context = NULL;
-    cr_assert_eq(tufa_context_create(NULL, &context), TUFA_OK);
+    tufa_context *context = nullptr;
+    cr_assert_eq(tufa_context_create(nullptr, &context), TUFA_OK);
     cr_assert_neq(tufa_context_backend(context), TUFA_BACKEND_AUTO);
     tufa_context_destroy(context);
 }
@@ -36,7 +36,7 @@ Test(cpu_context, bad_options_are_explained)
         {.backend = TUFA_BACKEND_CUDA, .device = 4096},
     };
     for (int i = 0; i < COUNT_OF(refused); i++) {
-        tufa_context *context = NULL;
+        tufa_context *context = nullptr;
         cr_assert_neq(tufa_context_create(&refused[i], &context), TUFA_OK, "options %d", i);
         cr_assert_str_not_empty(tufa_context_error(context));
         tufa_context_destroy(context);
@@ -51,7 +51,7 @@ BACKEND_TEST(context, objects_outlive_the_handles_that_made_them)
     double *values = scene_random_values(&scene, TUFA_F32, 1, 1);
     tufa_field *field = scene_field(&scene, grid, TUFA_F32, 1, values);
     const tufa_sweep_options options = tufa_sweep_defaults(field);
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     ASSERT_OK(context, tufa_sweep_create(grid, &tufa_heat, &options, &sweep));
 
     tufa_context_destroy(context);
@@ -61,10 +61,10 @@ BACKEND_TEST(context, objects_outlive_the_handles_that_made_them)
     cr_assert_eq(tufa_sweep_run(sweep, &(tufa_heat_params){0.1}, 5), TUFA_OK);
 
     tufa_sweep_destroy(sweep);
-    tufa_sweep_destroy(NULL);
-    tufa_field_destroy(NULL);
-    tufa_grid_destroy(NULL);
-    tufa_context_destroy(NULL);
+    tufa_sweep_destroy(nullptr);
+    tufa_field_destroy(nullptr);
+    tufa_grid_destroy(nullptr);
+    tufa_context_destroy(nullptr);
     free(values);
     scene_free(&scene);
 }

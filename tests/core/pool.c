@@ -19,7 +19,7 @@ static tufa_context *limited_context(tufa_backend backend, size_t limit)
 static tufa_context *pooling_context(tufa_backend backend)
 {
     tufa_context_destroy(test_context(backend));
-    tufa_context *context = NULL;
+    tufa_context *context = nullptr;
     const tufa_status status = tufa_context_create(&(tufa_context_options){.backend = backend}, &context);
     ASSERT_OK(context, status);
     return context;
@@ -27,7 +27,7 @@ static tufa_context *pooling_context(tufa_backend backend)
 
 static void *take(tufa_context *context, size_t bytes)
 {
-    void *memory = NULL;
+    void *memory = nullptr;
     ASSERT_OK(context, tufa_memory_allocate(context, tufa_context_space(context), bytes, &memory));
     cr_assert_eq((uintptr_t)memory % 256, 0);
     return memory;
@@ -36,9 +36,9 @@ static void *take(tufa_context *context, size_t bytes)
 static tufa_field *field_on_cube(tufa_context *context, int32_t edge)
 {
     const tufa_box box = tufa_box_of_size(edge, edge, edge);
-    tufa_grid *grid = NULL;
-    tufa_field *field = NULL;
-    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid));
+    tufa_grid *grid = nullptr;
+    tufa_field *field = nullptr;
+    ASSERT_OK(context, tufa_grid_from_boxes(context, nullptr, &box, 1, &grid));
     ASSERT_OK(context, tufa_field_create(grid, TUFA_F32, 1, &field));
     tufa_grid_destroy(grid);
     return field;
@@ -98,7 +98,7 @@ BACKEND_TEST(pool, never_hands_out_bytes_twice)
     struct {
         char *start;
         size_t bytes;
-    } held[64] = {0};
+    } held[64] = {};
     uint64_t random = 1;
     for (int round = 0; round < 4000; round++) {
         const int i = (int)(random_bits(&random) % COUNT_OF(held));
@@ -120,7 +120,7 @@ BACKEND_TEST(pool, a_steady_loop_asks_the_system_for_nothing)
 {
     tufa_context *context = pooling_context(backend);
     tufa_field *field = field_on_cube(context, 40);
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     ASSERT_OK(context, create_heat(field, &sweep));
 
     int64_t counts[8];
@@ -140,7 +140,7 @@ BACKEND_TEST(pool, a_steady_loop_asks_the_system_for_nothing)
 BACKEND_TEST(pool, keeps_to_its_limit_by_giving_back_idle_memory)
 {
     tufa_context *context = limited_context(backend, 32 * MIB);
-    void *first = take(context, 20 * MIB), *second = NULL;
+    void *first = take(context, 20 * MIB), *second = nullptr;
     cr_assert_leq(report_of(context).available, 12 * MIB);
     ASSERT_FAILS(context, tufa_memory_allocate(context, tufa_context_space(context), 30 * MIB, &second),
                  TUFA_OUT_OF_MEMORY, "31457280");
@@ -170,9 +170,9 @@ BACKEND_TEST(pool, a_failed_call_changes_nothing)
         count++;
     for (bool failed = true; failed && count > 0; failures += failed) {
         tufa_memory_free(context, ballast[--count]);
-        tufa_grid *grid = NULL;
-        tufa_sweep *sweep = NULL;
-        const tufa_status grid_status = tufa_grid_from_boxes(context, NULL, &box, 1, &grid);
+        tufa_grid *grid = nullptr;
+        tufa_sweep *sweep = nullptr;
+        const tufa_status grid_status = tufa_grid_from_boxes(context, nullptr, &box, 1, &grid);
         cr_assert_eq(grid_status, grid ? TUFA_OK : TUFA_OUT_OF_MEMORY);
         tufa_grid_destroy(grid);
         const tufa_status sweep_status = create_heat(field, &sweep);
@@ -195,8 +195,8 @@ BACKEND_TEST(pool, a_problem_beyond_the_machine_is_refused_at_once)
 {
     tufa_context *context = test_context(backend);
     const tufa_box box = tufa_box_of_size(8000, 8000, 8000);
-    tufa_grid *grid = NULL;
-    void *memory = NULL;
+    tufa_grid *grid = nullptr;
+    void *memory = nullptr;
     ASSERT_FAILS(context, tufa_memory_allocate(context, tufa_context_space(context), SIZE_MAX, &memory),
                  TUFA_OUT_OF_MEMORY, "bytes");
     ASSERT_FAILS(context, tufa_memory_allocate(context, tufa_context_space(context), MIB << 25, &memory),
@@ -204,7 +204,8 @@ BACKEND_TEST(pool, a_problem_beyond_the_machine_is_refused_at_once)
     tufa_context_destroy(context);
 
     context = limited_context(backend, 256 * MIB);
-    ASSERT_FAILS(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid), TUFA_OUT_OF_MEMORY, "bytes");
+    ASSERT_FAILS(context, tufa_grid_from_boxes(context, nullptr, &box, 1, &grid), TUFA_OUT_OF_MEMORY,
+                 "bytes");
     cr_assert_null(grid);
     cr_assert_eq(report_of(context).total.in_use, 0);
     tufa_context_destroy(context);

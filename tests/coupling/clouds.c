@@ -71,7 +71,7 @@ static void trial_begin(trial *t, int seed)
         for (int i = 0; i < COUNT && t->shape.periodic[a]; i++)
             x[i * t->dims + a] *= 7;
     }
-    ASSERT_OK(t->context, tufa_particles_write(t->particles, TUFA_POSITION, x, NULL));
+    ASSERT_OK(t->context, tufa_particles_write(t->particles, TUFA_POSITION, x, nullptr));
     free(x);
     x = swarm_read(t->particles, TUFA_POSITION);
     t->cells = (int)tufa_box_volume(&t->shape.box);
@@ -91,8 +91,8 @@ static tufa_dense dense_of(const trial *t, void *values, tufa_type type, int com
 static tufa_grid *create_grid(trial *t, bool holes, uint8_t *active)
 {
     static double found[MOST_CELLS];
-    tufa_grid *grid = NULL;
-    tufa_field *field = NULL;
+    tufa_grid *grid = nullptr;
+    tufa_field *field = nullptr;
     ASSERT_OK(t->context, tufa_grid_from_particles(t->particles, &t->coupling, &t->shape, &grid));
     ASSERT_OK(t->context, tufa_grid_validate(grid));
     ASSERT_OK(t->context, tufa_field_create(grid, TUFA_U8, 1, &field));
@@ -179,7 +179,7 @@ static void run_trials(tufa_context *context, int trials)
     t->context = context;
     for (int seed = 0; seed < trials; seed++) {
         uint8_t active[MOST_CELLS];
-        tufa_field *field = NULL;
+        tufa_field *field = nullptr;
         trial_begin(t, seed);
         const uint64_t choices = random_bits(&t->random);
         t->coupling.first_component = 1;

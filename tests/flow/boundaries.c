@@ -215,7 +215,7 @@ BACKEND_TEST(flow_boundaries, a_slip_face_is_a_plane_of_symmetry)
     tufa_context *context = test_context(backend);
     for (int s = 0; s < COUNT_OF(flow_sets); s++) {
         const int cut_count = flow_sets[s]->dims - 1;
-        tank whole = symmetric_duct(context, flow_sets[s], -5, NULL, 0),
+        tank whole = symmetric_duct(context, flow_sets[s], -5, nullptr, 0),
              part = symmetric_duct(context, flow_sets[s], 0, cuts, cut_count);
         assert_same_flow(&part, &whole, 1e-13);
         ASSERT_WITHIN(2 * cut_count * tank_rate(&part, 1), tank_rate(&whole, 1), 1e-12);

@@ -28,7 +28,7 @@ static void step_plainly(const scene *scene, const tufa_flow_options *options, d
 
 static tufa_field *populations_of(const tank *tank)
 {
-    tufa_field *populations = NULL;
+    tufa_field *populations = nullptr;
     ASSERT_OK(tank->context, tufa_lattice_populations(tufa_flow_lattice(tank->flow), &populations));
     return populations;
 }
@@ -124,7 +124,7 @@ BACKEND_TEST(flow_collisions, smagorinskys_viscosity_shows_in_couette_flow)
 
 BACKEND_TEST(flow_collisions, a_force_accelerates_free_fluid_uniformly)
 {
-    const double force[3] = {1e-3, -2e-3, 5e-4}, none[3] = {0};
+    const double force[3] = {1e-3, -2e-3, 5e-4}, none[3] = {};
     tufa_context *context = test_context(backend);
     tank tank = tank_make(context, &(scene_spec){{3, 4, 5}, FULL, .periodic = "xyz"});
     for (tufa_collision collision = TUFA_TRT; collision <= TUFA_REGULARIZED; collision++) {

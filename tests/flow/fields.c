@@ -49,7 +49,7 @@ BACKEND_TEST(flow_fields, adding_keeps_the_stresses_and_the_step)
     tank_run(&tank, 1001);
     tank_apply(&tank, tufa_flow_add, uniform_state, &(fluid_state){0.02, {0.01, 0.02, 0.03}});
     tank_apply(&tank, tufa_flow_add, uniform_state, &(fluid_state){-0.01, {-0.01, -0.02, -0.03}});
-    ASSERT_OK(context, tufa_flow_add(tank.flow, NULL, NULL));
+    ASSERT_OK(context, tufa_flow_add(tank.flow, nullptr, nullptr));
     tank_run(&tank, 2);
     slit.pressure = 0.01;
     const state_error error = tank_error(&tank, slit_state, &slit);
@@ -153,7 +153,7 @@ BACKEND_TEST(flow_fields, each_component_of_the_vorticity_is_right_to_second_ord
     for (int32_t size = 13; size <= 26; size *= 2) {
         const double k = 2 * M_PI / size;
         tank tank = tank_make(context, &(scene_spec){{size, size, size}, FULL, .periodic = "xyz"});
-        tank_fill(&tank, &(tufa_flow_options){0});
+        tank_fill(&tank, &(tufa_flow_options){});
         tank_apply(&tank, tufa_flow_start, beltrami_state, &k);
         assert_vorticity(&tank, beltrami_vorticity, &k, 0.05 * k * k * k / 5);
         tank_free(&tank);

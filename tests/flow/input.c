@@ -16,7 +16,7 @@ static void assert_refused(const tank *tank, const tufa_flow_options *options, c
 {
     const tufa_space space = tufa_context_space(tank->context);
     const size_t before = tufa_memory_query(tank->context, space).total.in_use;
-    tufa_flow *flow = NULL;
+    tufa_flow *flow = nullptr;
     ASSERT_FAILS(tank->context, tufa_flow_create(tank->grid, options, &flow), TUFA_INVALID, words);
     cr_assert_null(flow);
     cr_assert_eq(tufa_memory_query(tank->context, space).total.in_use, before);
@@ -28,7 +28,7 @@ BACKEND_TEST(flow_input, the_defaults_are_trt_in_float_on_the_smallest_set)
     for (int dims = 2; dims <= 3; dims++) {
         tank tank = slit_tank(context, flow_sets[dims - 2], 4, 4, false);
         tank.grid = scene_grid(&tank.scene, context);
-        ASSERT_OK(context, tufa_flow_create(tank.grid, NULL, &tank.flow));
+        ASSERT_OK(context, tufa_flow_create(tank.grid, nullptr, &tank.flow));
         const tufa_flow_options *settings = tufa_flow_settings(tank.flow);
         cr_assert_eq(settings->velocities->count, dims == 2 ? 9 : 19);
         cr_assert(settings->type == TUFA_F32 && settings->collision == TUFA_TRT &&
@@ -60,7 +60,7 @@ BACKEND_TEST(flow_input, a_grid_without_cells_flows_and_one_of_one_dimension_doe
     tank_run(&empty, 3);
     cr_assert_eq(tufa_flow_step(empty.flow), 3);
     line.grid = scene_grid(&line.scene, context);
-    assert_refused(&line, NULL, "");
+    assert_refused(&line, nullptr, "");
     tank_free(&empty);
     finish(&line);
 }
@@ -141,9 +141,9 @@ BACKEND_TEST(flow_input, a_refused_call_leaves_the_flow_as_it_was)
     double numbers[3] = {NAN};
 
     ASSERT_FAILS(context, tufa_flow_run(flow, -1), TUFA_INVALID, "step");
-    ASSERT_FAILS(context, tufa_flow_start(flow, NULL, scalar), TUFA_INVALID, "velocity");
-    ASSERT_FAILS(context, tufa_flow_start(flow, foreign, NULL), TUFA_INVALID, "grid");
-    ASSERT_FAILS(context, tufa_flow_add(flow, bytes, NULL), TUFA_INVALID, "pressure");
+    ASSERT_FAILS(context, tufa_flow_start(flow, nullptr, scalar), TUFA_INVALID, "velocity");
+    ASSERT_FAILS(context, tufa_flow_start(flow, foreign, nullptr), TUFA_INVALID, "grid");
+    ASSERT_FAILS(context, tufa_flow_add(flow, bytes, nullptr), TUFA_INVALID, "pressure");
     ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_VELOCITY, scalar), TUFA_INVALID, "component");
     ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_DENSITY, bytes), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_VORTICITY, foreign), TUFA_INVALID, "grid");
@@ -155,8 +155,8 @@ BACKEND_TEST(flow_input, a_refused_call_leaves_the_flow_as_it_was)
     ASSERT_FAILS(context, tufa_flow_force(flow, -1, numbers), TUFA_INVALID, "boundary");
     ASSERT_FAILS(context, tufa_flow_rate(flow, 1, numbers), TUFA_INVALID, "boundary");
     ASSERT_OK(context, tufa_field_fill(scalar, 0, NAN));
-    ASSERT_FAILS(context, tufa_flow_start(flow, scalar, NULL), TUFA_INVALID, "pressure");
-    ASSERT_FAILS(context, tufa_flow_add(flow, scalar, NULL), TUFA_INVALID, "pressure");
+    ASSERT_FAILS(context, tufa_flow_start(flow, scalar, nullptr), TUFA_INVALID, "pressure");
+    ASSERT_FAILS(context, tufa_flow_add(flow, scalar, nullptr), TUFA_INVALID, "pressure");
 
     tank_run(&used, 4);
     tank_run(&untouched, 9);

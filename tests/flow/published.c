@@ -14,7 +14,7 @@ static const struct {
 /* Interpolates between the four nearest cells. */
 static fluid_state state_between(const tank *tank, double x, double y)
 {
-    fluid_state sum = {0};
+    fluid_state sum = {};
     for (int corner = 0; corner < 4; corner++) {
         const tufa_point cell = {
             {(int32_t)floor(x - 0.5) + corner % 2, (int32_t)floor(y - 0.5) + corner / 2}};

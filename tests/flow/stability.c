@@ -54,7 +54,7 @@ static double shear_layer_energy(tufa_context *context, tufa_flow_options option
         &(scene_spec){{LAYER_SIZE, LAYER_SIZE, options.velocities->dims == 3}, FULL, .periodic = "xyz"});
     options.viscosity = 0.1 * LAYER_SIZE / 30000;
     tank_fill(&tank, &options);
-    tank_apply(&tank, tufa_flow_start, shear_layers, NULL);
+    tank_apply(&tank, tufa_flow_start, shear_layers, nullptr);
     const double before = energy_of(&tank),
                  left = survives(&tank, 20 * LAYER_SIZE) ? energy_of(&tank) / before : NAN;
     tank_free(&tank);
@@ -125,10 +125,10 @@ BACKEND_TEST(flow_stability, a_stop_names_its_step_and_only_a_start_ends_it)
     cr_assert_eq(tufa_flow_step(tank.flow), 20);
 
     ASSERT_FAILS(context, tufa_flow_run(tank.flow, 1), TUFA_DIVERGED, "");
-    ASSERT_FAILS(context, tufa_flow_add(tank.flow, field, NULL), TUFA_DIVERGED, "");
+    ASSERT_FAILS(context, tufa_flow_add(tank.flow, field, nullptr), TUFA_DIVERGED, "");
     ASSERT_FAILS(context, tufa_flow_measure(tank.flow, TUFA_FLUID_DENSITY, field), TUFA_DIVERGED, "");
     ASSERT_FAILS(context, tufa_flow_measure(tank.flow, TUFA_FLUID_VORTICITY, field), TUFA_DIVERGED, "");
-    ASSERT_OK(context, tufa_flow_start(tank.flow, NULL, NULL));
+    ASSERT_OK(context, tufa_flow_start(tank.flow, nullptr, nullptr));
     tank_run(&tank, 3);
     cr_assert_eq(tufa_flow_step(tank.flow), 3);
     ASSERT_WITHIN(tank_error(&tank, uniform_state, &(fluid_state){0, {0.09}}).velocity, 0, 1e-14);
@@ -181,16 +181,16 @@ BACKEND_TEST(flow_stability, a_start_that_overflows_half_precision_is_never_meas
 {
     tufa_context *context = test_context(backend);
     const tufa_box box = tufa_box_of_size(8, 8, 8);
-    tufa_grid *grid = NULL;
-    tufa_flow *flow = NULL;
-    tufa_field *pressure = NULL;
-    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid));
+    tufa_grid *grid = nullptr;
+    tufa_flow *flow = nullptr;
+    tufa_field *pressure = nullptr;
+    ASSERT_OK(context, tufa_grid_from_boxes(context, nullptr, &box, 1, &grid));
     ASSERT_OK(context, tufa_field_create(grid, TUFA_F32, 1, &pressure));
     ASSERT_OK(context, tufa_field_fill(pressure, 0, 100));
     ASSERT_OK(context, tufa_flow_create(grid, &(tufa_flow_options){.type = TUFA_F16}, &flow));
-    ASSERT_FAILS(context, tufa_flow_start(flow, pressure, NULL), TUFA_DIVERGED, "infinity");
+    ASSERT_FAILS(context, tufa_flow_start(flow, pressure, nullptr), TUFA_DIVERGED, "infinity");
     ASSERT_FAILS(context, tufa_flow_measure(flow, TUFA_FLUID_PRESSURE, pressure), TUFA_DIVERGED, "infinity");
-    ASSERT_OK(context, tufa_flow_start(flow, NULL, NULL));
+    ASSERT_OK(context, tufa_flow_start(flow, nullptr, nullptr));
     tufa_flow_destroy(flow);
     tufa_field_destroy(pressure);
     tufa_grid_destroy(grid);

@@ -44,7 +44,7 @@ void tank_fill(tank *tank, const tufa_flow_options *options)
 
 void tank_measure(const tank *tank, tufa_flow_quantity quantity, double *values)
 {
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_OK(tank->context,
               tufa_field_create(tank->grid, TUFA_F64, tufa_flow_components(tank->flow, quantity), &field));
     ASSERT_OK(tank->context, tufa_flow_measure(tank->flow, quantity, field));
@@ -147,7 +147,7 @@ double tank_largest(const tank *tank, const double *values, int components)
 
 state_error tank_error(const tank *tank, state_fn state, const void *user)
 {
-    state_error error = {0};
+    state_error error = {};
     for (int64_t cell = 0; cell < tank->scene.cells; cell++) {
         if (!tank->scene.active[cell] || tank->labels[cell])
             continue;

@@ -93,7 +93,7 @@ static double maxwell_moment(const double u[3], const int powers[3], int a, int 
 /* Malaspinas's recursion gives each higher moment from the velocity and the shear stress alone. */
 static double regularized_moment(const cell_state *cell, const int powers[3], double kept)
 {
-    const double *u = cell->velocity, rest[3] = {0};
+    const double *u = cell->velocity, rest[3] = {};
     const double trace = cell->stress[0][0] + cell->stress[1][1] + cell->stress[2][2];
     double moment =
         (cell->density - 1) * maxwell_moment(rest, powers, -1, -1) + maxwell_moment(u, powers, -1, -1);

@@ -17,7 +17,7 @@ static void assert_holds_scene(tufa_grid *grid, const scene *scene)
     ASSERT_OK(context, tufa_grid_validate(grid));
     cr_assert_eq(tufa_grid_active_count(grid), scene_active_count(scene), "%s", scene->name);
 
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     double *ones = test_allocate(scene->cells, sizeof *ones);
     ASSERT_OK(context, tufa_field_create(grid, TUFA_U8, 1, &field));
     ASSERT_OK(context, tufa_field_fill(field, 0, 1));
@@ -103,7 +103,7 @@ BACKEND_TEST(grid, every_source_gives_the_same_cells)
     for (int i = 0; i < COUNT_OF(scenes); i++) {
         scene scene = scene_make(&scenes[i]);
         for (int source = 0; source < COUNT_OF(sources); source++) {
-            tufa_grid *grid = NULL;
+            tufa_grid *grid = nullptr;
             ASSERT_OK(context, sources[source](context, &scene, &grid));
             assert_holds_scene(grid, &scene);
             tufa_grid_destroy(grid);
@@ -117,8 +117,8 @@ BACKEND_TEST(grid, the_default_box_fits_the_input_and_cells_can_be_counted)
 {
     tufa_context *context = test_context(backend);
     const tufa_box boxes[] = {{{-5, 0, 2}, {15, 20, 22}}, {{10, 10, 12}, {30, 30, 32}}};
-    tufa_grid *grid = NULL;
-    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, boxes, 2, &grid));
+    tufa_grid *grid = nullptr;
+    ASSERT_OK(context, tufa_grid_from_boxes(context, nullptr, boxes, 2, &grid));
     const tufa_box bounds = {{-5, 0, 2}, {30, 30, 32}};
     cr_assert_arr_eq(&tufa_grid_topology(grid)->box, &bounds, sizeof bounds);
     cr_assert_eq(tufa_grid_active_count(grid), 2 * 8000 - 500);
@@ -137,15 +137,15 @@ BACKEND_TEST(grid, memory_follows_the_blocks_and_not_the_box)
     tufa_context *context = test_context(backend);
     const tufa_point corners[] = {
         {{-8000000, -8000000, -8000000}}, {{0, 0, 0}}, {{8000000, 8000000, 8000000}}};
-    tufa_grid *grid = NULL;
-    tufa_field *field = NULL;
-    ASSERT_OK(context, tufa_grid_from_points(context, NULL, corners, 3, &grid));
+    tufa_grid *grid = nullptr;
+    tufa_field *field = nullptr;
+    ASSERT_OK(context, tufa_grid_from_points(context, nullptr, corners, 3, &grid));
     ASSERT_OK(context, tufa_grid_validate(grid));
     ASSERT_OK(context, tufa_field_create(grid, TUFA_F64, 1, &field));
     ASSERT_OK(context, tufa_field_fill(field, 0, 5));
 
     const tufa_sweep_options options = tufa_sweep_defaults(field);
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     tufa_field_summary summary;
     ASSERT_OK(context, tufa_sweep_create(grid, &tufa_heat, &options, &sweep));
     ASSERT_OK(context, tufa_sweep_run(sweep, &(tufa_heat_params){0.1}, 9));
@@ -172,14 +172,14 @@ BACKEND_TEST(grid, bad_input_is_refused)
         {{.dims = -1}, &origin, 1},
         {{.dims = 2}, &raised, 1},
         {{.dims = 3}, &far, 1},
-        {{.dims = 3}, NULL, 1},
+        {{.dims = 3}, nullptr, 1},
         {{.dims = 3}, &origin, -1},
         {{.box = {{1, 1, 1}, {9, 9, 9}}}, &origin, 1},
         {{.box = {{0, 9, 0}, {9, 0, 9}}}, &origin, 1},
         {{.box = {{0, 0, 0}, {TUFA_MAX_EXTENT_3D + 1, 9, 9}}}, &origin, 1},
         {{.dims = 1, .box = {{INT32_MIN}, {INT32_MAX}}}, &origin, 1},
     };
-    tufa_grid *grid = NULL;
+    tufa_grid *grid = nullptr;
     for (int i = 0; i < COUNT_OF(refused); i++)
         cr_expect_eq(
             tufa_grid_from_points(context, &refused[i].options, refused[i].points, refused[i].count, &grid),
@@ -188,12 +188,14 @@ BACKEND_TEST(grid, bad_input_is_refused)
     const tufa_grid_options small = {.box = tufa_box_of_size(2, 2, 2)};
     const tufa_dense_format format = {.box = tufa_box_of_size(3, 3, 3)};
     float values[27] = {1};
-    const tufa_dense too_large = tufa_dense_make(values, &format), no_data = tufa_dense_make(NULL, &format);
+    const tufa_dense too_large = tufa_dense_make(values, &format),
+                     no_data = tufa_dense_make(nullptr, &format);
     ASSERT_FAILS(context, tufa_grid_from_mask(context, &small, &too_large, &grid), TUFA_INVALID, "box");
-    ASSERT_FAILS(context, tufa_grid_from_mask(context, NULL, &no_data, &grid), TUFA_INVALID, "");
+    ASSERT_FAILS(context, tufa_grid_from_mask(context, nullptr, &no_data, &grid), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_grid_from_boxes(context, &small, &format.box, 1, &grid), TUFA_INVALID, "box");
-    ASSERT_FAILS(context, tufa_grid_from_predicate(context, &small, NULL, NULL, &grid), TUFA_INVALID, "");
-    ASSERT_FAILS(context, tufa_grid_from_predicate(context, NULL, is_active, NULL, &grid), TUFA_INVALID,
+    ASSERT_FAILS(context, tufa_grid_from_predicate(context, &small, nullptr, nullptr, &grid), TUFA_INVALID,
+                 "");
+    ASSERT_FAILS(context, tufa_grid_from_predicate(context, nullptr, is_active, nullptr, &grid), TUFA_INVALID,
                  "box");
     cr_assert_null(grid);
     cr_assert_eq(tufa_memory_query(context, tufa_context_space(context)).total.in_use, 0);

@@ -7,7 +7,7 @@ enum {
     INACTIVE = -7,
 };
 
-static const int64_t past_2_31 = ((int64_t)1 << 31) + 4096;
+constexpr int64_t past_2_31 = ((int64_t)1 << 31) + 4096;
 
 /* A scene, and a field of two floats a cell on it. */
 typedef struct {
@@ -165,7 +165,7 @@ static tufa_dense stretched_array(tufa_context *context, tufa_space space, tufa_
         GHOST_BYTES = 1024
     };
     ASSERT_OK(context, tufa_memory_allocate(context, space, 3 * past_2_31 + 2 * GHOST_BYTES, memory));
-    tufa_dense array = {NULL, space, TUFA_F32, 2, box, {4, 16, 64, 256}};
+    tufa_dense array = {nullptr, space, TUFA_F32, 2, box, {4, 16, 64, 256}};
     array.strides[index] = past_2_31;
     array.data = (char *)*memory + past_2_31 + GHOST_BYTES;
     return array;
@@ -219,7 +219,7 @@ BACKEND_TEST(large, strides_pass_2_31_bytes)
     fixture fixture = fixture_make(context, &(scene_spec){{2, 2, 2}, .pattern = FULL});
     for (tufa_space space = TUFA_HOST_MEMORY; space <= tufa_context_space(context); space++)
         for (int index = 0; index < 4; index++) {
-            void *memory = NULL;
+            void *memory = nullptr;
             const tufa_dense array =
                 stretched_array(context, space, fixture.scene.options.box, index, &memory);
             check_stretched_transfers(&fixture, &array);

@@ -36,7 +36,7 @@ BACKEND_TEST(field, starts_as_zeros_in_used_memory_and_fills_one_component)
 {
     fixture fixture = fixture_make(test_context(backend), &rock);
     for (tufa_type type = TUFA_F32; type <= TUFA_U8; type++) {
-        tufa_field *field = NULL;
+        tufa_field *field = nullptr;
         ASSERT_OK(fixture.context, tufa_field_create(fixture.grid, type, 3, &field));
         cr_assert_eq(tufa_field_type(field), type);
         cr_assert_eq(tufa_field_components(field), 3);
@@ -133,7 +133,7 @@ BACKEND_TEST(field, a_summary_skips_nonfinite_values_and_has_the_same_bits_anywh
 BACKEND_TEST(field, may_have_no_cell)
 {
     fixture fixture = fixture_make(test_context(backend), &(scene_spec){{9, 9}, .pattern = NO_CELL});
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_OK(fixture.context, tufa_field_create(fixture.grid, TUFA_F32, 2, &field));
     const tufa_field_summary summary = summary_of(field, 1);
     cr_assert(summary.sum == 0 && summary.min == INFINITY && summary.max == -INFINITY && !summary.nonfinite);
@@ -145,7 +145,7 @@ BACKEND_TEST(field, bad_input_is_refused_and_changes_nothing)
 {
     fixture fixture = fixture_make(test_context(backend), &rock);
     tufa_context *context = fixture.context;
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_FAILS(context, tufa_field_create(fixture.grid, TUFA_U16, 1, &field), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_field_create(fixture.grid, (tufa_type)99, 1, &field), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_field_create(fixture.grid, TUFA_F32, 0, &field), TUFA_INVALID, "component");
@@ -157,7 +157,7 @@ BACKEND_TEST(field, bad_input_is_refused_and_changes_nothing)
     double *others = scene_random_values(&fixture.scene, TUFA_F64, 2, 2);
     field = scene_field(&fixture.scene, fixture.grid, TUFA_F64, 2, values);
     const tufa_dense pair = scene_array(&fixture.scene, others, TUFA_F64, 2);
-    const tufa_dense no_data = scene_array(&fixture.scene, NULL, TUFA_F64, 2);
+    const tufa_dense no_data = scene_array(&fixture.scene, nullptr, TUFA_F64, 2);
     const tufa_dense no_type = scene_array(&fixture.scene, others, TUFA_TYPE_COUNT, 2);
     tufa_field_summary summary;
     ASSERT_FAILS(context, tufa_field_fill(field, 2, 1), TUFA_INVALID, "component");
@@ -166,7 +166,7 @@ BACKEND_TEST(field, bad_input_is_refused_and_changes_nothing)
     ASSERT_FAILS(context, tufa_field_export(field, INT32_MAX, &pair, 0), TUFA_INVALID, "component");
     ASSERT_FAILS(context, tufa_field_import(field, 0, &no_data), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_field_import(field, 0, &no_type), TUFA_INVALID, "type");
-    ASSERT_FAILS(context, tufa_field_import(field, 0, NULL), TUFA_INVALID, "");
+    ASSERT_FAILS(context, tufa_field_import(field, 0, nullptr), TUFA_INVALID, "");
     scene_assert_field(&fixture.scene, field, values, 0);
 
     tufa_field_destroy(field);

@@ -18,7 +18,7 @@ void gather_block(tufa_sparse_accessor *field, int32_t block, void *unused)
 static bool gather_all(tufa_sparse_accessor field)
 {
     for (int32_t block = 0; block < field.topology.block_count; block++)
-        gather_block(&field, block, NULL);
+        gather_block(&field, block, nullptr);
     return true;
 }
 
@@ -42,5 +42,5 @@ const user_loops *loops_for(tufa_backend backend)
     if (backend == TUFA_BACKEND_CUDA)
         return &device_loops;
 #endif
-    return backend == TUFA_BACKEND_CPU ? &host_loops : NULL;
+    return backend == TUFA_BACKEND_CPU ? &host_loops : nullptr;
 }

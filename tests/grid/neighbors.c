@@ -49,7 +49,7 @@ static int32_t true_neighbor(const layout *layout, int32_t block, int k)
 
 static tufa_location true_location(const layout *layout, tufa_point local)
 {
-    tufa_location location = {0};
+    tufa_location location = {};
     for (int axis = layout->scene.options.dims - 1; axis >= 0; axis--) {
         const int edge = layout->edge[axis], step = local.at[axis] < 0 ? -1 : local.at[axis] >= edge;
         location.neighbor = 3 * location.neighbor + step + 1;
@@ -143,8 +143,8 @@ Test(cpu_neighbors, blocks_lie_in_morton_order)
 {
     tufa_context *context = test_context(TUFA_BACKEND_CPU);
     const tufa_box box = {{-3, -3, -3}, {29, 29, 29}};
-    tufa_grid *grid = NULL;
-    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid));
+    tufa_grid *grid = nullptr;
+    ASSERT_OK(context, tufa_grid_from_boxes(context, nullptr, &box, 1, &grid));
     const tufa_topology *topology = tufa_grid_topology(grid);
     cr_assert_eq(topology->block_count, 64);
     for (int block = 0; block < 64; block++)

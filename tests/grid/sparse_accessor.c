@@ -59,7 +59,7 @@ static void by_own_loop(tufa_context *context, tufa_field *field)
 
 static void by_block_function(tufa_context *context, tufa_field *field)
 {
-    ASSERT_OK(context, tufa_field_for_each_block(field, gather_block, NULL));
+    ASSERT_OK(context, tufa_field_for_each_block(field, gather_block, nullptr));
 }
 
 BACKEND_TEST(sparse_accessor, visits_each_cell_once_and_reaches_its_neighbors)
@@ -104,13 +104,14 @@ BACKEND_TEST(sparse_accessor, code_in_the_other_memory_space_is_refused)
     tufa_context *context = test_context(backend);
     scene scene = scene_make(&scenes[0]);
     tufa_grid *grid = scene_grid(&scene, context);
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     tufa_sparse_accessor accessor;
     ASSERT_OK(context, tufa_field_create(grid, TUFA_I32, GATHER_COMPONENTS, &field));
     const tufa_space other = backend == TUFA_BACKEND_CPU ? TUFA_DEVICE_MEMORY : TUFA_HOST_MEMORY;
     cr_assert_neq(tufa_field_access(field, other, &accessor), TUFA_OK);
     if (backend == TUFA_BACKEND_CUDA)
-        ASSERT_FAILS(context, tufa_field_for_each_block(field, gather_block, NULL), TUFA_UNSUPPORTED, "CPU");
+        ASSERT_FAILS(context, tufa_field_for_each_block(field, gather_block, nullptr), TUFA_UNSUPPORTED,
+                     "CPU");
     tufa_field_destroy(field);
     tufa_grid_destroy(grid);
     scene_free(&scene);

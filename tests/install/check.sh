@@ -21,8 +21,8 @@ check_example() {
   local name=$1 libraries=("${@:2}")
   cp "$here/../../docs/examples/$name.c" .
   cc "${flags[@]}" "$name.c" -o "$name" "${libraries[@]}"
-  # Unoptimised, as it would be for a debugger.
-  cc "${flags[@]}" -O0 -Dmain=example_main -c "$name.c"
+  # Unoptimised, as it would be for a debugger, and in the oldest standard that the headers serve.
+  cc "${flags[@]}" -O0 -std=gnu11 -Dmain=example_main -c "$name.c"
   local kind=
   grep -q '^TUFA_STENCIL' "$name.c" && kind=STENCIL
   grep -q '^TUFA_PAIRWISE' "$name.c" && kind=PAIRWISE

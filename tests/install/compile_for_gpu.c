@@ -14,7 +14,7 @@ extern const tufa_stencil example;
 
 int main(void)
 {
-    tufa_context *context = NULL;
+    tufa_context *context = nullptr;
     const bool failed = tufa_context_create(&(tufa_context_options){.backend = TUFA_BACKEND_CPU}, &context) ||
                         COMPILE(context);
     if (failed)

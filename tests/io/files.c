@@ -67,7 +67,7 @@ test_image read_png(const char *path)
     cr_assert(png_image_begin_read_from_file(&png, path), "%s: %s", path, png.message);
     png.format = PNG_FORMAT_RGB;
     const test_image image = {(int)png.width, (int)png.height, test_allocate(PNG_IMAGE_SIZE(png), 1)};
-    cr_assert(png_image_finish_read(&png, NULL, image.pixels, 0, NULL), "%s: %s", path, png.message);
+    cr_assert(png_image_finish_read(&png, nullptr, image.pixels, 0, nullptr), "%s: %s", path, png.message);
     return image;
 }
 

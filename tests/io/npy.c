@@ -134,7 +134,7 @@ static void assert_round_trip(tufa_context *context, int dims, tufa_box box, tuf
     tufa_field *field;
     const tufa_grid_options options = {.dims = dims, .box = box};
     const test_path path = scratch_path("field.npy");
-    ASSERT_OK(context, tufa_grid_from_predicate(context, &options, is_scattered_cell, NULL, &grid));
+    ASSERT_OK(context, tufa_grid_from_predicate(context, &options, is_scattered_cell, nullptr, &grid));
     ASSERT_OK(context, tufa_field_create(grid, type, components, &field));
     ASSERT_OK(context, tufa_field_import(field, 0, &placed));
     ASSERT_OK(context, tufa_field_save_npy(field, path.text));
@@ -147,7 +147,7 @@ static void assert_round_trip(tufa_context *context, int dims, tufa_box box, tuf
         FOR_EACH_VOXEL(saved)
         {
             const double value = value_at(saved, x, y, z, f);
-            if (is_scattered_cell(lo[0] + x, lo[1] + y, lo[2] + z, NULL))
+            if (is_scattered_cell(lo[0] + x, lo[1] + y, lo[2] + z, nullptr))
                 wrong += value != value_at(values, x, y, z, f);
             else
                 wrong += tufa_type_is_real(type) ? !isnan(value) : value != 0;
@@ -177,7 +177,7 @@ Test(npy, a_saved_header_is_what_numpy_expects)
     const test_path path = scratch_path("field.npy");
     tufa_grid *grid;
     tufa_field *field;
-    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid));
+    ASSERT_OK(context, tufa_grid_from_boxes(context, nullptr, &box, 1, &grid));
     ASSERT_OK(context, tufa_field_create(grid, TUFA_F32, 2, &field));
     ASSERT_OK(context, tufa_field_save_npy(field, path.text));
     size_t bytes;

@@ -25,7 +25,7 @@ Test(pictures, each_axis_shows_its_layer_the_right_way_up)
     for (int axis = 0; axis < 3; axis++) {
         const int across = axis == 0 ? 1 : 0, down = axis == 2 ? 1 : 2;
         const test_image image =
-            draw(volume, NULL, &(tufa_slice){.axis = axis, .layer = spot[axis], .zoom = 3});
+            draw(volume, nullptr, &(tufa_slice){.axis = axis, .layer = spot[axis], .zoom = 3});
         cr_assert(image.width == 3 * size[across] && image.height == 3 * size[down]);
         for (int y = 0; y < image.height; y++)
             for (int x = 0; x < image.width; x++)
@@ -43,7 +43,7 @@ Test(pictures, lightness_rises_evenly_along_the_colour_map)
     for (int x = 0; x < 16; x++)
         ((int32_t *)volume->array.data)[x] = x - 4;
     tufa_slice slice = tufa_slice_defaults();
-    const test_image image = draw(volume, NULL, &slice);
+    const test_image image = draw(volume, nullptr, &slice);
     cr_assert(slice.range.lo == -4 && slice.range.hi == 11 && slice.zoom == 50 && slice.layer == 0);
     for (int x = 50; x < image.width; x += 50)
         cr_assert_float_eq(cbrt(brightness_at(&image, x, 0)) - cbrt(brightness_at(&image, x - 50, 0)), 0.047,
@@ -87,7 +87,7 @@ Test(pictures, a_volume_is_inactive_where_it_is_nan_or_masked)
     memcpy(volume->array.data, (double[]){NAN, 1, 2}, 3 * sizeof(double));
     ASSERT_OK(context, tufa_volume_select(volume, &(tufa_range){1, 1}, 1, &mask));
     for (int masked = 0; masked < 2; masked++) {
-        const test_image image = draw(volume, masked ? mask : NULL, &(tufa_slice){.axis = 2, .zoom = 1});
+        const test_image image = draw(volume, masked ? mask : nullptr, &(tufa_slice){.axis = 2, .zoom = 1});
         cr_assert(pixel_at(&image, 0, 0) == GREY && pixel_at(&image, 1, 0) != GREY);
         cr_assert_eq(pixel_at(&image, 2, 0) == GREY, masked);
         free(image.pixels);
@@ -112,9 +112,9 @@ Test(pictures, a_bad_slice_leaves_an_earlier_file_alone)
     const test_path path = scratch_path("kept.png");
     write_file(path.text, "kept", 4);
     for (int i = 0; i < COUNT_OF(cases); i++)
-        ASSERT_FAILS(context, tufa_volume_save_png(volume, NULL, path.text, &cases[i].slice, NULL),
+        ASSERT_FAILS(context, tufa_volume_save_png(volume, nullptr, path.text, &cases[i].slice, nullptr),
                      TUFA_INVALID, cases[i].words);
-    char *contents = read_file(path.text, NULL);
+    char *contents = read_file(path.text, nullptr);
     cr_assert_str_eq(contents, "kept");
     free(contents);
     tufa_volume_destroy(volume);

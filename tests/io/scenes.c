@@ -49,7 +49,7 @@ static double nearest_distance(const double *x, int dims, int count, double box)
     double nearest = INFINITY;
     for (int i = 0; i < count; i++)
         for (int j = 0; j < i; j++) {
-            double apart[3] = {0};
+            double apart[3] = {};
             for (int axis = 0; axis < dims; axis++)
                 apart[axis] = remainder(x[i * dims + axis] - x[j * dims + axis], box);
             nearest = fmin(nearest, square_of(apart));

@@ -87,10 +87,10 @@ Test(io_tables, plain_arrays_have_their_documented_columns)
         assert_saved_as(context, table, "out.csv", cases[i].csv);
         tufa_table_destroy(table);
     }
-    ASSERT_FAILS(context, tufa_table_read(context, path.text, NULL, &table), TUFA_INVALID, "5 columns");
+    ASSERT_FAILS(context, tufa_table_read(context, path.text, nullptr, &table), TUFA_INVALID, "5 columns");
     write_npy(path.text, "{'descr': '<f4', 'fortran_order': False, 'shape': (500000000, 3)}", values,
               sizeof values);
-    ASSERT_FAILS(context, tufa_table_read(context, path.text, NULL, &table), TUFA_INVALID, "truncated");
+    ASSERT_FAILS(context, tufa_table_read(context, path.text, nullptr, &table), TUFA_INVALID, "truncated");
     tufa_context_destroy(context);
 }
 

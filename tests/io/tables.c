@@ -10,14 +10,14 @@
 tufa_table *read_table(tufa_context *context, const char *path)
 {
     tufa_table *table;
-    ASSERT_OK(context, tufa_table_read(context, path, NULL, &table));
+    ASSERT_OK(context, tufa_table_read(context, path, nullptr, &table));
     return table;
 }
 
 void assert_saved_as(tufa_context *context, const tufa_table *table, const char *name, const char *expected)
 {
     ASSERT_OK(context, tufa_table_save(table, scratch_path(name).text));
-    char *text = read_file(scratch_path(name).text, NULL);
+    char *text = read_file(scratch_path(name).text, nullptr);
     cr_assert_str_eq(text, expected);
     free(text);
 }
@@ -27,7 +27,7 @@ void assert_tables_refused(const char *const cases[][2], int count)
     tufa_context *context = test_context(TUFA_BACKEND_CPU);
     for (int i = 0; i < count; i++) {
         tufa_table *table;
-        ASSERT_FAILS(context, tufa_table_read(context, write_text("bad", cases[i][0]).text, NULL, &table),
+        ASSERT_FAILS(context, tufa_table_read(context, write_text("bad", cases[i][0]).text, nullptr, &table),
                      TUFA_INVALID, cases[i][1]);
         cr_assert_null(table);
     }
@@ -158,7 +158,7 @@ Test(io_tables, numbers_are_read_and_written_as_the_c_library_would)
     ASSERT_OK(context, tufa_table_save(table, scratch_path("out.csv").text));
     const double *numbers = tufa_table_describe(table, 1).numbers;
     for (int written = 0; written < 2; written++) {
-        char *text = read_file(scratch_path(written ? "out.csv" : "in.csv").text, NULL),
+        char *text = read_file(scratch_path(written ? "out.csv" : "in.csv").text, nullptr),
              *at = text + strlen("x,y");
         for (int i = 0; i < count; i++) {
             const double expected = strtod(at + strlen("\n0,"), &at);

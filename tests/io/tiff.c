@@ -243,7 +243,7 @@ Test(tiff, damaged_files_fail_quietly_and_leak_nothing, .init = cr_redirect_stde
         write_file(path.text, whole, bytes);
         whole[at] = (char)~whole[at];
         const tufa_status status = tufa_volume_read(context, path.text, &volume);
-        cr_assert_eq(status == TUFA_OK, volume != NULL);
+        cr_assert_eq(status == TUFA_OK, volume != nullptr);
         tufa_volume_destroy(volume);
     }
     cr_assert_eq(tufa_memory_query(context, TUFA_HOST_MEMORY).total.in_use, 0);

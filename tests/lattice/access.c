@@ -59,7 +59,7 @@ static void write_to_both(twin *twin, const stir_params *params)
     double *values = scene_random_values(scene, TUFA_F32, count, 6);
     tufa_field *inputs[] = {scene_field(scene, twin->grid, TUFA_F64, 2, values),
                             scene_field(scene, twin->grid, TUFA_F32, count - 2, values + 2 * scene->cells),
-                            NULL};
+                            nullptr};
     ASSERT_OK(twin->context, tufa_lattice_write(twin->lattice, blend_for(twin), params, inputs));
     blend_plainly(&twin->plain, twin->plain.spec.type, params, values, twin->plain.populations);
     tufa_field_destroy(inputs[0]);
@@ -125,8 +125,8 @@ BACKEND_TEST(lattice_access, any_storage_is_read_into_float_or_double)
     for (int t = 0; t < COUNT_OF(types); t++) {
         twin *twin = twin_with_every_kind_of_link(context, 2, types[t]);
         twin_run(twin, 1);
-        assert_read(twin, TUFA_F32, &(stir_params){0});
-        assert_read(twin, TUFA_F64, &(stir_params){0});
+        assert_read(twin, TUFA_F32, &(stir_params){});
+        assert_read(twin, TUFA_F64, &(stir_params){});
         twin_free(twin);
     }
     tufa_context_destroy(context);
@@ -145,7 +145,7 @@ BACKEND_TEST(lattice_access, a_new_or_cleared_lattice_holds_zeros)
         plain->step = 0;
         twin_assert_same(twin);
         twin_run(twin, steps);
-        assert_read(twin, TUFA_F32, &(stir_params){0});
+        assert_read(twin, TUFA_F32, &(stir_params){});
         ASSERT_OK(context, tufa_lattice_clear(twin->lattice));
     }
     twin_free(twin);
@@ -158,12 +158,12 @@ BACKEND_TEST(lattice_access, a_lattice_outlives_the_handles_and_options_that_it_
     twin *twin = twin_with_every_kind_of_link(context, 2, TUFA_F32);
     tufa_lattice *lattice = twin->lattice;
     plain_lattice plain = twin->plain;
-    twin->lattice = NULL;
-    twin->plain = (plain_lattice){0};
+    twin->lattice = nullptr;
+    twin->plain = (plain_lattice){};
     twin_free(twin);
     tufa_context_destroy(context);
 
-    tufa_field *populations = NULL;
+    tufa_field *populations = nullptr;
     cr_assert_eq(tufa_lattice_run(lattice, &stirring, 3), TUFA_OK);
     cr_assert_eq(tufa_lattice_populations(lattice, &populations), TUFA_OK);
     plain_lattice_run(&plain, 3);

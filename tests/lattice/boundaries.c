@@ -124,7 +124,7 @@ BACKEND_TEST(lattice_links, there_may_be_255_boundaries)
     twin *twin = twin_prepare(context, &(lattice_spec){&model_d1q3, .with_rule = true},
                               &(scene_spec){{2 * COUNT + 1}, .pattern = FULL});
     tufa_lattice_boundary boundaries[COUNT];
-    double labels[2 * COUNT + 1] = {0};
+    double labels[2 * COUNT + 1] = {};
     for (int b = 0; b < COUNT; b++) {
         boundaries[b] = (tufa_lattice_boundary){TUFA_AT_REGION, .label = COUNT - b};
         labels[2 * b + 1] = COUNT - b;
@@ -132,7 +132,7 @@ BACKEND_TEST(lattice_links, there_may_be_255_boundaries)
     twin_import(twin, twin->options.labels, labels);
     twin->options.boundaries = boundaries;
     twin->options.boundary_count = COUNT;
-    twin->options.link_value = NULL;
+    twin->options.link_value = nullptr;
     twin_start(twin);
 
     ASSERT_OK(context, tufa_field_fill(twin->options.coefficients[0], 0, 0));

@@ -37,12 +37,12 @@ Test(cuda_lattice_large, components_times_cells_pass_2_32)
     skip_without_memory(context, 12);
     const tufa_box box = tufa_box_of_size(N, N, N);
     cr_assert_gt(LAST * tufa_box_volume(&box), UINT32_MAX);
-    tufa_grid *grid = NULL;
-    tufa_lattice *lattice = NULL;
-    tufa_field *populations = NULL;
+    tufa_grid *grid = nullptr;
+    tufa_lattice *lattice = nullptr;
+    tufa_field *populations = nullptr;
     tufa_lattice_options options = tufa_lattice_defaults(&tufa_d3q27, &stir27);
     options.type = TUFA_F16;
-    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid));
+    ASSERT_OK(context, tufa_grid_from_boxes(context, nullptr, &box, 1, &grid));
     ASSERT_OK(context, tufa_field_create(grid, TUFA_U8, 2, &options.coefficients[0]));
     ASSERT_OK(context, tufa_lattice_create(grid, &options, &lattice));
 

@@ -129,7 +129,7 @@ static tufa_field *half_field(tufa_context *context)
 {
     scene scene = scene_make(&(scene_spec){{13, 9, 11}, SCATTERED, .periodic = "x"});
     tufa_grid *grid = scene_grid(&scene, context);
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_OK(context, tufa_field_create(grid, TUFA_F16, 1, &field));
     tufa_grid_destroy(grid);
     scene_free(&scene);
@@ -156,16 +156,17 @@ BACKEND_TEST(half, sweeps_and_solvers_refuse_it)
     tufa_field *field = half_field(context);
     tufa_grid *grid = tufa_field_grid(field);
     const tufa_sweep_options options = tufa_sweep_defaults(field);
-    tufa_sweep *sweep = NULL;
-    tufa_krylov *krylov = NULL;
-    tufa_diffusion *diffusion = NULL;
+    tufa_sweep *sweep = nullptr;
+    tufa_krylov *krylov = nullptr;
+    tufa_diffusion *diffusion = nullptr;
     double norm = 0;
     ASSERT_FAILS(context, tufa_sweep_create(grid, &tufa_heat, &options, &sweep), TUFA_INVALID, "");
-    ASSERT_FAILS(context, tufa_krylov_create(grid, &tufa_heat, TUFA_F16, NULL, &krylov), TUFA_INVALID, "");
+    ASSERT_FAILS(context, tufa_krylov_create(grid, &tufa_heat, TUFA_F16, nullptr, &krylov), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_field_norm(field, TUFA_NORM_2, &norm), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_field_scale(2, field), TUFA_INVALID, "");
-    ASSERT_OK(context, tufa_diffusion_create(grid, NULL, &diffusion));
-    ASSERT_FAILS(context, tufa_diffusion_solve(diffusion, field, NULL, NULL, NULL), TUFA_INVALID, "");
+    ASSERT_OK(context, tufa_diffusion_create(grid, nullptr, &diffusion));
+    ASSERT_FAILS(context, tufa_diffusion_solve(diffusion, field, nullptr, nullptr, nullptr), TUFA_INVALID,
+                 "");
     tufa_diffusion_destroy(diffusion);
     tufa_field_destroy(field);
     tufa_context_destroy(context);

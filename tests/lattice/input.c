@@ -18,7 +18,7 @@ static void finish(twin *twin)
 #define ASSERT_REFUSED(twin, change, words)                                                                \
     do {                                                                                                   \
         tufa_lattice_options options = (twin)->options;                                                    \
-        tufa_lattice *lattice = NULL;                                                                      \
+        tufa_lattice *lattice = nullptr;                                                                   \
         (change);                                                                                          \
         ASSERT_FAILS((twin)->context, tufa_lattice_create((twin)->grid, &options, &lattice), TUFA_INVALID, \
                      words);                                                                               \
@@ -27,7 +27,7 @@ static void finish(twin *twin)
 
 static tufa_field *field_on(tufa_grid *grid, tufa_type type, int components)
 {
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_OK(tufa_grid_context(grid), tufa_field_create(grid, type, components, &field));
     return field;
 }
@@ -52,7 +52,7 @@ BACKEND_TEST(lattice_input, a_bad_velocity_set_is_refused)
     sets[5].count = TUFA_MAX_DIRECTIONS + 2;
     for (int i = 0; i < COUNT_OF(sets); i++)
         ASSERT_REFUSED(twin, options.velocities = &sets[i], "direction");
-    ASSERT_REFUSED(twin, options.velocities = NULL, "velocit");
+    ASSERT_REFUSED(twin, options.velocities = nullptr, "velocit");
     ASSERT_REFUSED(twin,
                    (options.velocities = &tufa_d3q19, options.collision = &stir19, options.rule = &stamp19),
                    "dimension");
@@ -63,14 +63,14 @@ BACKEND_TEST(lattice_input, callbacks_and_fields_must_fit)
 {
     twin *twin = prepared(backend);
     tufa_field *foreign = field_on_another_grid(twin, TUFA_F32, 1);
-    ASSERT_FAILS(twin->context, tufa_lattice_create(twin->grid, NULL, &twin->lattice), TUFA_INVALID, "");
-    ASSERT_REFUSED(twin, options.collision = NULL, "collision");
+    ASSERT_FAILS(twin->context, tufa_lattice_create(twin->grid, nullptr, &twin->lattice), TUFA_INVALID, "");
+    ASSERT_REFUSED(twin, options.collision = nullptr, "collision");
     ASSERT_REFUSED(twin, options.collision = &stir5, "stir5");
     ASSERT_REFUSED(twin, options.rule = &stamp5, "stamp5");
     ASSERT_REFUSED(twin, options.rule = &stir9, "stir9");
     ASSERT_REFUSED(twin, options.type = TUFA_I32, "i32");
     ASSERT_REFUSED(twin, options.type = TUFA_TYPE_COUNT, "");
-    ASSERT_REFUSED(twin, options.coefficients[1] = NULL, "coefficient");
+    ASSERT_REFUSED(twin, options.coefficients[1] = nullptr, "coefficient");
     ASSERT_REFUSED(twin, options.coefficients[2] = options.labels, "coefficient");
     ASSERT_REFUSED(twin, options.coefficients[1] = foreign, "grid");
     tufa_field_destroy(foreign);
@@ -98,14 +98,14 @@ BACKEND_TEST(lattice_input, a_boundary_without_links_or_named_twice_is_refused)
         ASSERT_REFUSED(twin, twin->plain.spec.boundaries[1] = cases[i].second, cases[i].words);
     ASSERT_REFUSED(twin, options.boundary_count = -1, "boundar");
     ASSERT_REFUSED(twin, options.boundary_count = TUFA_MAX_LATTICE_BOUNDARIES + 1, "boundar");
-    ASSERT_REFUSED(twin, options.boundaries = NULL, "boundar");
+    ASSERT_REFUSED(twin, options.boundaries = nullptr, "boundar");
     finish(twin);
 }
 
 BACKEND_TEST(lattice_input, a_region_needs_one_byte_of_label_a_cell)
 {
     twin *twin = prepared(backend);
-    tufa_field *wrong[] = {NULL, field_on(twin->grid, TUFA_I32, 1), field_on(twin->grid, TUFA_U8, 2),
+    tufa_field *wrong[] = {nullptr, field_on(twin->grid, TUFA_I32, 1), field_on(twin->grid, TUFA_U8, 2),
                            field_on_another_grid(twin, TUFA_U8, 1)};
     twin->plain.spec.boundaries[0] = (tufa_lattice_boundary){TUFA_AT_REGION, .label = LABEL_BRICK};
     for (int i = 0; i < COUNT_OF(wrong); i++) {
@@ -127,19 +127,19 @@ BACKEND_TEST(lattice_input, a_refused_call_leaves_the_populations_as_they_were)
     tufa_exchange exchange;
 
     ASSERT_FAILS(context, tufa_lattice_run(lattice, &stirring, -1), TUFA_INVALID, "step");
-    ASSERT_FAILS(context, tufa_lattice_run(lattice, NULL, 1), TUFA_INVALID, "param");
+    ASSERT_FAILS(context, tufa_lattice_run(lattice, nullptr, 1), TUFA_INVALID, "param");
     ASSERT_FAILS(context, tufa_lattice_exchange(lattice, 1, &exchange), TUFA_INVALID, "boundary");
     ASSERT_FAILS(context, tufa_lattice_exchange(lattice, -1, &exchange), TUFA_INVALID, "boundary");
-    ASSERT_FAILS(context, tufa_lattice_read(lattice, &blend9, NULL, sound), TUFA_INVALID, "param");
+    ASSERT_FAILS(context, tufa_lattice_read(lattice, &blend9, nullptr, sound), TUFA_INVALID, "param");
     ASSERT_FAILS(context, tufa_lattice_read(lattice, &stir9, &stirring, sound), TUFA_INVALID, "stir9");
     ASSERT_FAILS(context, tufa_lattice_read(lattice, &blend9, &stirring, few), TUFA_INVALID, "component");
     ASSERT_FAILS(context, tufa_lattice_read(lattice, &blend9, &stirring, bytes), TUFA_INVALID, "");
     ASSERT_FAILS(context, tufa_lattice_read(lattice, &blend9, &stirring, foreign), TUFA_INVALID, "grid");
-    ASSERT_FAILS(context, tufa_lattice_write(lattice, &blend19, &stirring, (tufa_field *[]){sound, NULL}),
+    ASSERT_FAILS(context, tufa_lattice_write(lattice, &blend19, &stirring, (tufa_field *[]){sound, nullptr}),
                  TUFA_INVALID, "blend19");
-    ASSERT_FAILS(context, tufa_lattice_write(lattice, &blend9, &stirring, (tufa_field *[]){few, NULL}),
+    ASSERT_FAILS(context, tufa_lattice_write(lattice, &blend9, &stirring, (tufa_field *[]){few, nullptr}),
                  TUFA_INVALID, "coefficient");
-    ASSERT_FAILS(context, tufa_lattice_write(lattice, &blend9, &stirring, (tufa_field *[]){foreign, NULL}),
+    ASSERT_FAILS(context, tufa_lattice_write(lattice, &blend9, &stirring, (tufa_field *[]){foreign, nullptr}),
                  TUFA_INVALID, "grid");
 
     twin_run(twin, 2);

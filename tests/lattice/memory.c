@@ -43,9 +43,9 @@ BACKEND_TEST(lattice_memory, a_steady_loop_allocates_nothing)
 {
     tufa_context *context = test_context(backend);
     twin *twin = twin_make(context, &with_links, &small_scene);
-    tufa_field *output = NULL;
+    tufa_field *output = nullptr;
     ASSERT_OK(context, tufa_field_create(twin->grid, TUFA_F32, 19, &output));
-    tufa_memory_report warm = {0};
+    tufa_memory_report warm = {};
     for (int round = 0; round < 8; round++) {
         twin_run(twin, 1 + round % 3);
         ASSERT_OK(context, tufa_lattice_read(twin->lattice, &blend19, &stirring, output));
@@ -75,7 +75,7 @@ BACKEND_TEST(lattice_memory, running_out_leaves_nothing_behind)
     const size_t before = report_of(context).total.in_use;
     int failures = 0;
     for (size_t room = MORE; !twin->lattice; room += MORE) {
-        void *ballast = NULL;
+        void *ballast = nullptr;
         cr_assert_lt(before + room, LIMIT);
         ASSERT_OK(context, tufa_memory_allocate(context, tufa_context_space(context), LIMIT - before - room,
                                                 &ballast));

@@ -140,7 +140,7 @@ static double returning(const plain_lattice *plain, int64_t cell, int direction,
     const tufa_link link = {scene_point(&plain->scene, cell), direction, route.boundary};
     const double mark = (double)(32 * route.boundary + route.direction + plain->step % 7);
     const double stamped = mixture(plain, leaving, collided(plain, cell, 0), mark);
-    return as_stored(plain, plus(plain, stamped, plain_link_value(&link, NULL)));
+    return as_stored(plain, plus(plain, stamped, plain_link_value(&link, nullptr)));
 }
 
 static void send(plain_lattice *plain, int64_t cell, int direction, plain_route route, double *next)

@@ -86,7 +86,7 @@ BACKEND_TEST(lattice_stops, a_diverged_lattice_refuses_all_until_it_is_cleared)
         context, &(lattice_spec){&model_d2q9, .boundary_count = 1, .boundaries = {{.place = TUFA_AT_X_LOW}}},
         &(scene_spec){{20, 20}, .pattern = FULL});
     tufa_lattice *lattice = twin->lattice;
-    tufa_field *field = NULL, *lent = NULL;
+    tufa_field *field = nullptr, *lent = nullptr;
     tufa_exchange exchange;
     ASSERT_OK(context, tufa_field_create(twin->grid, TUFA_F32, 9, &field));
     ASSERT_OK(context, tufa_lattice_run(lattice, &stirring, 3));
@@ -125,7 +125,7 @@ BACKEND_TEST(lattice_stops, a_cancelled_run_leaves_the_step_that_it_reported)
     int64_t done = 0;
     tufa_context_set_progress(context, cancel_once_under_way, &done);
     ASSERT_FAILS(context, tufa_lattice_run(twin->lattice, &stirring, 1000000000), TUFA_CANCELLED, "");
-    tufa_context_set_progress(context, NULL, NULL);
+    tufa_context_set_progress(context, nullptr, nullptr);
     cr_assert_gt(done, 0);
     plain_lattice_run(&twin->plain, done);
     twin_assert_same(twin);

@@ -133,7 +133,7 @@ BACKEND_TEST(lattice, one_field_may_hold_several_coefficients)
     tufa_field_destroy(coefficients[0]);
     tufa_field_destroy(coefficients[1]);
     coefficients[0] = scene_field(&twin->plain.scene, twin->grid, TUFA_F32, 2, twin->plain.coefficients);
-    coefficients[1] = NULL;
+    coefficients[1] = nullptr;
     twin_start(twin);
     twin_run(twin, 3);
     twin_assert_same(twin);
@@ -196,7 +196,7 @@ BACKEND_TEST(lattice, a_model_may_divide_by_its_density)
         twin_replace_collision(twin, &divide7);
         twin_start(twin);
         const double before = total_of(twin);
-        ASSERT_OK(context, tufa_lattice_run(twin->lattice, NULL, 11));
+        ASSERT_OK(context, tufa_lattice_run(twin->lattice, nullptr, 11));
         cr_assert_lt(fabs(total_of(twin) / before - 1), spec.type == TUFA_F16 ? 1e-3 : 1e-6);
         twin_free(twin);
     }

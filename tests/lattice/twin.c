@@ -33,7 +33,7 @@ void twin_replace_collision(twin *twin, const tufa_pointwise *collision)
     twin->options.collision = collision;
     for (int c = collision->spec.coefficients; c < TUFA_MAX_FIELDS; c++) {
         tufa_field_destroy(twin->options.coefficients[c]);
-        twin->options.coefficients[c] = NULL;
+        twin->options.coefficients[c] = nullptr;
     }
 }
 
@@ -63,7 +63,7 @@ void twin_free(twin *twin)
 
 tufa_field *twin_populations(const twin *twin)
 {
-    tufa_field *populations = NULL;
+    tufa_field *populations = nullptr;
     ASSERT_OK(twin->context, tufa_lattice_populations(twin->lattice, &populations));
     return populations;
 }

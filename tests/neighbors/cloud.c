@@ -87,7 +87,7 @@ void cloud_write(cloud *c)
             packed[i * c->dims + a] = c->x[i][a] = c->type == TUFA_F32 ? (float)c->x[i][a] : c->x[i][a];
     if (!c->particles)
         ASSERT_OK(c->context, tufa_particles_create(c->context, c->dims, c->type, c->count, &c->particles));
-    ASSERT_OK(c->context, tufa_particles_write(c->particles, TUFA_POSITION, packed, NULL));
+    ASSERT_OK(c->context, tufa_particles_write(c->particles, TUFA_POSITION, packed, nullptr));
 }
 
 bool cloud_is_ambiguous(const cloud *c)
@@ -108,7 +108,7 @@ static void assert_sightings(const cloud *c, sighting *seen, bool with_self, boo
     double duals[3][3], d[3];
     find_duals(c, duals);
     for (int i = 0; i < c->count; i++) {
-        sighting plain = {0};
+        sighting plain = {};
         for (int j = 0; j < c->count; j++) {
             const double square = separate(c, duals, c->x[i], c->x[j], d);
             if ((j != i || with_self) && square < c->cutoff * c->cutoff)
@@ -127,7 +127,7 @@ static void assert_sightings(const cloud *c, sighting *seen, bool with_self, boo
 
 static sighting *sight_pairs(const cloud *c, const tufa_cell_list *cells)
 {
-    tufa_pair_list *list = NULL;
+    tufa_pair_list *list = nullptr;
     ASSERT_OK(c->context, tufa_pair_list_create(cells, &list));
     const int64_t count = tufa_pair_list_count(list);
     tufa_place_pair *pairs = test_allocate(count + 1, sizeof *pairs);
@@ -165,8 +165,8 @@ void assert_verlet_list(const cloud *c, const tufa_verlet_list *list)
 int64_t count_pairs(tufa_particles *particles, const tufa_domain *domain, double cutoff)
 {
     tufa_context *context = tufa_particles_context(particles);
-    tufa_cell_list *cells = NULL;
-    tufa_pair_list *pairs = NULL;
+    tufa_cell_list *cells = nullptr;
+    tufa_pair_list *pairs = nullptr;
     ASSERT_OK(context, tufa_cell_list_create(particles, domain, cutoff, &cells));
     ASSERT_OK(context, tufa_pair_list_create(cells, &pairs));
     tufa_cell_list_destroy(cells);
@@ -177,8 +177,8 @@ int64_t count_pairs(tufa_particles *particles, const tufa_domain *domain, double
 
 int64_t assert_all_lists(cloud *c)
 {
-    tufa_cell_list *cells = NULL;
-    tufa_verlet_list *verlet = NULL;
+    tufa_cell_list *cells = nullptr;
+    tufa_verlet_list *verlet = nullptr;
     cloud_write(c);
     ASSERT_OK(c->context, tufa_cell_list_create(c->particles, &c->domain, c->cutoff, &cells));
     ASSERT_OK(c->context, tufa_verlet_list_create(
@@ -187,7 +187,7 @@ int64_t assert_all_lists(cloud *c)
     assert_verlet_list(c, verlet);
     const int64_t count = count_pairs(c->particles, &c->domain, c->cutoff);
     tufa_particles_destroy(c->particles);
-    c->particles = NULL;
+    c->particles = nullptr;
     tufa_verlet_list_destroy(verlet);
     tufa_cell_list_destroy(cells);
     cr_assert_eq(list_bytes(c->context), 0);

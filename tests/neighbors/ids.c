@@ -66,7 +66,7 @@ BACKEND_TEST(cell_ids, name_a_list_s_buckets)
     for (int i = 0; i < 3 * c.count; i++)
         c.x[i / 3][i % 3] = (i % 3 == 2 ? 3 : 30) * random_fraction(&seed);
     cloud_write(&c);
-    tufa_cell_list *list = NULL;
+    tufa_cell_list *list = nullptr;
     tufa_cell_view view;
     ASSERT_OK(c.context, tufa_cell_list_create(c.particles, &c.domain, c.cutoff, &list));
     ASSERT_OK(c.context, tufa_cell_list_view(list, &view));

@@ -7,8 +7,8 @@ static cloud c;
 
 static void assert_refused(tufa_domain domain, double cutoff, const char *words)
 {
-    tufa_cell_list *cells = NULL;
-    tufa_verlet_list *verlet = NULL;
+    tufa_cell_list *cells = nullptr;
+    tufa_verlet_list *verlet = nullptr;
     ASSERT_FAILS(c.context, tufa_cell_list_create(c.particles, &domain, cutoff, &cells), TUFA_INVALID, words);
     ASSERT_FAILS(c.context,
                  tufa_verlet_list_create(c.particles, &(tufa_verlet_options){cutoff, 0, domain}, &verlet),
@@ -36,8 +36,8 @@ BACKEND_TEST(neighbor_input, is_checked)
     assert_refused((tufa_domain){{0}, {{4, 4, 0}, {8, 8, 0}}, {true, true}}, 1, "flat");
     assert_refused(tufa_periodic_box(5, NAN, 5), 1, "not finite");
 
-    tufa_verlet_list *list = NULL;
-    ASSERT_FAILS(c.context, tufa_verlet_list_create(c.particles, NULL, &list), TUFA_INVALID,
+    tufa_verlet_list *list = nullptr;
+    ASSERT_FAILS(c.context, tufa_verlet_list_create(c.particles, nullptr, &list), TUFA_INVALID,
                  "the cutoff is 0");
     ASSERT_FAILS(c.context,
                  tufa_verlet_list_create(c.particles, &(tufa_verlet_options){1, .skin = -0.5}, &list),
@@ -56,13 +56,13 @@ BACKEND_TEST(neighbor_input, is_checked)
 static tufa_particles *lattice(tufa_context *context, int side, int crowd, double point)
 {
     const int count = side * side * side;
-    double(*x)[3] = test_allocate(count, sizeof *x);
+    double (*x)[3] = test_allocate(count, sizeof *x);
     for (int i = 0; i < count; i++)
         for (int a = 0, rest = i; a < 3; a++, rest /= side)
             x[i][a] = i < crowd ? point : rest % side;
-    tufa_particles *particles = NULL;
+    tufa_particles *particles = nullptr;
     ASSERT_OK(context, tufa_particles_create(context, 3, TUFA_F32, count, &particles));
-    ASSERT_OK(context, tufa_particles_write(particles, TUFA_POSITION, x, NULL));
+    ASSERT_OK(context, tufa_particles_write(particles, TUFA_POSITION, x, nullptr));
     free(x);
     return particles;
 }
@@ -90,7 +90,7 @@ BACKEND_TEST(neighbor_input, work_and_memory_follow_the_particles)
                                    {.edges = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
     tufa_particles *particles = lattice(context, 40, 1, -1e12);
     for (int k = 0; k < COUNT_OF(domains); k++) {
-        tufa_cell_list *cells = NULL;
+        tufa_cell_list *cells = nullptr;
         ASSERT_OK(context, tufa_cell_list_create(particles, &domains[k], 1.1, &cells));
         cr_assert_lt(list_bytes(context), 32 * count);
         cr_assert_leq(fullest_bucket(context, cells), 24);
@@ -100,7 +100,7 @@ BACKEND_TEST(neighbor_input, work_and_memory_follow_the_particles)
     tufa_particles_destroy(particles);
 
     /* Rows as long as the crowd's for all would take 256 MB. */
-    tufa_verlet_list *verlet = NULL;
+    tufa_verlet_list *verlet = nullptr;
     particles = lattice(context, 40, 1000, -5);
     ASSERT_OK(context, tufa_verlet_list_create(particles, &(tufa_verlet_options){.cutoff = 1.1}, &verlet));
     cr_assert_lt(list_bytes(context), 4 * 1100 * 1000 + 128 * count);
@@ -117,10 +117,10 @@ BACKEND_TEST(neighbor_input, too_many_pairs_are_refused)
     for (int k = 0; k < COUNT_OF(sides); k++) {
         const int count = sides[k] * sides[k] * sides[k];
         tufa_particles *particles = lattice(context, sides[k], count, 2);
-        tufa_cell_list *cells = NULL;
-        tufa_pair_list *pairs = NULL;
-        tufa_verlet_list *verlet = NULL;
-        ASSERT_OK(context, tufa_cell_list_create(particles, NULL, 1, &cells));
+        tufa_cell_list *cells = nullptr;
+        tufa_pair_list *pairs = nullptr;
+        tufa_verlet_list *verlet = nullptr;
+        ASSERT_OK(context, tufa_cell_list_create(particles, nullptr, 1, &cells));
         cr_assert_eq(fullest_bucket(context, cells), count);
         ASSERT_FAILS(context, tufa_pair_list_create(cells, &pairs), TUFA_OUT_OF_MEMORY,
                      k ? "3.4e+10 pairs" : "");

@@ -41,8 +41,8 @@ static void scatter(double centre, double width, uint64_t *seed)
 
 static void read_nist(const char *name)
 {
-    char *text = read_file(data_path(name).text, NULL), *at = text;
-    c.count = (int)strtol(text, NULL, 10);
+    char *text = read_file(data_path(name).text, nullptr), *at = text;
+    c.count = (int)strtol(text, nullptr, 10);
     for (int i = 0; i < c.count; i++) {
         at = strstr(at, "\nH ");
         cr_assert_not_null(at);
@@ -182,7 +182,7 @@ Test(cpu_neighbor_lists, order_depends_on_neither_threads_nor_vectors)
             .cutoff = 1.3};
         scatter(0, 7, &seed);
         cloud_write(&c);
-        tufa_verlet_list *list = NULL;
+        tufa_verlet_list *list = nullptr;
         survey job = {VERLET_ROWS, .places = tufa_particles_places(c.particles)};
         ASSERT_OK(c.context, tufa_verlet_list_create(
                                  c.particles, &(tufa_verlet_options){c.cutoff, .domain = c.domain}, &list));
@@ -204,9 +204,9 @@ Test(cuda_sanitize, neighbor_lists)
     try_random_boxes(options, 12);
     tufa_context *context = test_context_with(options);
     try_a_crowd(context, TUFA_F32);
-    tufa_cell_list *list = NULL;
+    tufa_cell_list *list = nullptr;
     cloud_write(&c);
-    ASSERT_OK(context, tufa_cell_list_create(c.particles, NULL, 1, &list));
+    ASSERT_OK(context, tufa_cell_list_create(c.particles, nullptr, 1, &list));
     ASSERT_OK(context, tufa_cell_list_sort_particles(list));
     tufa_cell_list_destroy(list);
     tufa_particles_destroy(c.particles);

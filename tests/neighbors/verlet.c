@@ -7,7 +7,7 @@ static cloud c;
 
 static tufa_verlet_list *list_with_skin(double skin)
 {
-    tufa_verlet_list *list = NULL;
+    tufa_verlet_list *list = nullptr;
     cloud_write(&c);
     ASSERT_OK(c.context,
               tufa_verlet_list_create(c.particles, &(tufa_verlet_options){c.cutoff, skin, c.domain}, &list));
@@ -126,7 +126,7 @@ static void assert_refused_until_updated(tufa_cell_list *cells, tufa_verlet_list
 {
     tufa_cell_view cell_view;
     tufa_verlet_view verlet_view;
-    tufa_pair_list *pairs = NULL;
+    tufa_pair_list *pairs = nullptr;
     ASSERT_FAILS(c.context, tufa_cell_list_view(cells, &cell_view), TUFA_INVALID, "needs an update");
     ASSERT_FAILS(c.context, tufa_pair_list_create(cells, &pairs), TUFA_INVALID, "needs an update");
     ASSERT_FAILS(c.context, tufa_verlet_list_view(verlet, &verlet_view), TUFA_INVALID, "needs an update");
@@ -138,9 +138,9 @@ static void assert_refused_until_updated(tufa_cell_list *cells, tufa_verlet_list
 BACKEND_TEST(verlet, lists_follow_edits)
 {
     tufa_context *context = test_context(backend);
-    tufa_cell_list *cells = NULL;
-    tufa_pair_list *pairs = NULL;
-    const tufa_place_pair *first = NULL;
+    tufa_cell_list *cells = nullptr;
+    tufa_pair_list *pairs = nullptr;
+    const tufa_place_pair *first = nullptr;
     fill_box(context, 400, 7);
     c.count = 200;
     c.domain.periodic[1] = false;

@@ -13,7 +13,7 @@ typedef struct {
     tufa_pairs *pairs;
 } probe;
 
-static const double cutoff = 2;
+constexpr double cutoff = 2;
 
 static double grid_point(uint64_t *seed, double reach)
 {
@@ -72,9 +72,9 @@ static void probe_check(probe *p)
     fluid_refresh(f);
     double *mass = fluid_read(f, TUFA_MASS), *kind = fluid_scatter(f, p->kind, 2);
     double *force = fluid_scatter(f, TUFA_FORCE, 3), *rest = fluid_scatter(f, p->rest, 4);
-    double expected[PROBE_SUMS] = {0}, totals[PROBE_SUMS];
+    double expected[PROBE_SUMS] = {}, totals[PROBE_SUMS];
     for (int i = 0; i < f->count; i++) {
-        double sums[PROBE_SUMS] = {0};
+        double sums[PROBE_SUMS] = {};
         sum_plainly(p, mass, kind, i, sums);
         for (int s = 0; s < PROBE_SUMS; s++)
             expected[s] += sums[s];
@@ -145,7 +145,7 @@ static void nudge(fluid *f, double reach)
     uint64_t seed = 6;
     for (int i = 0; i < f->count * f->dims; i++)
         f->positions[i] += grid_point(&seed, reach);
-    ASSERT_OK(f->context, tufa_particles_write(f->particles, TUFA_POSITION, f->positions, NULL));
+    ASSERT_OK(f->context, tufa_particles_write(f->particles, TUFA_POSITION, f->positions, nullptr));
 }
 
 static void follow_changes(tufa_context *context, tufa_type type)
@@ -177,7 +177,7 @@ static void work_in_place(tufa_context *context, tufa_type type)
 {
     fluid f = scatter_fluid(context, 2, type, 200, tufa_periodic_box(9, 9, 0));
     double *mass = fluid_scatter(&f, TUFA_MASS, 1), *velocity = fluid_scatter(&f, TUFA_VELOCITY, 2);
-    double pooled[200] = {0}, swapped[2 * 200], separation[3], distance2 = 0;
+    double pooled[200] = {}, swapped[2 * 200], separation[3], distance2 = 0;
     for (int i = 0; i < COUNT_OF(pooled); i++) {
         for (int j = 0; j < COUNT_OF(pooled); j++)
             pooled[i] += fluid_near(&f, i, j, separation, &distance2) ? mass[j] : 0;
@@ -188,11 +188,11 @@ static void work_in_place(tufa_context *context, tufa_type type)
     const tufa_pair_bindings velocities = {
         {{TUFA_VELOCITY, 0}, {TUFA_VELOCITY, 1}},
         {{TUFA_REPLACE, TUFA_VELOCITY, 0}, {TUFA_REPLACE, TUFA_VELOCITY, 1}}};
-    tufa_pairs *pool = NULL, *swap = NULL;
+    tufa_pairs *pool = nullptr, *swap = nullptr;
     ASSERT_OK(context, tufa_pairs_create(f.list, &probe_pool, &masses, &pool));
     ASSERT_OK(context, tufa_pairs_create(f.list, &probe_swap, &velocities, &swap));
-    ASSERT_OK(context, tufa_pairs_run(pool, NULL, NULL));
-    ASSERT_OK(context, tufa_pairs_run(swap, NULL, NULL));
+    ASSERT_OK(context, tufa_pairs_run(pool, nullptr, nullptr));
+    ASSERT_OK(context, tufa_pairs_run(swap, nullptr, nullptr));
     fluid_expect(&f, TUFA_MASS, pooled, 0);
     fluid_expect(&f, TUFA_VELOCITY, swapped, 0);
     tufa_pairs_destroy(pool);

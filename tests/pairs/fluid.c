@@ -8,7 +8,7 @@ fluid fluid_create(tufa_context *context, int dims, tufa_type type, int count, c
 {
     fluid f = {.context = context, .options = options, .dims = dims};
     ASSERT_OK(context, tufa_particles_create(context, dims, type, count, &f.particles));
-    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_POSITION, positions, NULL));
+    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_POSITION, positions, nullptr));
     ASSERT_OK(context, tufa_verlet_list_create(f.particles, &options, &f.list));
     fluid_refresh(&f);
     return f;
@@ -51,7 +51,7 @@ static int value_count(const fluid *f, tufa_attribute attribute)
 double *fluid_read(const fluid *f, tufa_attribute attribute)
 {
     double *values = test_allocate(value_count(f, attribute) + 1, sizeof *values);
-    ASSERT_OK(f->context, tufa_particles_read(f->particles, attribute, values, NULL));
+    ASSERT_OK(f->context, tufa_particles_read(f->particles, attribute, values, nullptr));
     return values;
 }
 
@@ -61,7 +61,7 @@ double *fluid_scatter(const fluid *f, tufa_attribute attribute, uint64_t seed)
     double *values = test_allocate(count + 1, sizeof *values);
     for (int i = 0; i < count; i++)
         values[i] = (double)(1 + random_bits(&seed) % 4);
-    ASSERT_OK(f->context, tufa_particles_write(f->particles, attribute, values, NULL));
+    ASSERT_OK(f->context, tufa_particles_write(f->particles, attribute, values, nullptr));
     return values;
 }
 

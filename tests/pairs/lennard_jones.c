@@ -13,7 +13,7 @@ static void expect_close(double actual, double expected, double tolerance)
 
 static tufa_lj_report survey(const fluid *f, const tufa_lj_options *options)
 {
-    tufa_lj *lj = NULL;
+    tufa_lj *lj = nullptr;
     tufa_lj_report report;
     ASSERT_OK(f->context, tufa_lj_create(f->list, options, &lj));
     ASSERT_OK(f->context, tufa_lj_compute(lj, &report));
@@ -29,7 +29,7 @@ static double *read_configuration(int number, int *count)
     const test_path path = data_path(line);
     FILE *file = fopen(path.text, "r");
     cr_assert(file && fgets(line, sizeof line, file));
-    *count = (int)strtol(line, NULL, 10);
+    *count = (int)strtol(line, nullptr, 10);
     cr_assert(fgets(line, sizeof line, file));
     double *positions = test_allocate(3 * *count, sizeof *positions);
     for (int i = 0; i < *count; i++) {
@@ -63,7 +63,7 @@ BACKEND_TEST(lennard_jones, nist_reference_configurations)
             fluid f = fluid_create(
                 context, 3, type, count, positions,
                 (tufa_verlet_options){cases[c].cutoff, .domain = tufa_periodic_box(box, box, box)});
-            const tufa_lj_report report = survey(&f, NULL);
+            const tufa_lj_report report = survey(&f, nullptr);
             cr_assert_leq(llabs(report.pairs - cases[c].pairs), type == TUFA_F32);
             expect_close(report.energy, cases[c].energy, type == TUFA_F32 ? 2e-6 : 1e-8);
             expect_close(report.virial, cases[c].virial, type == TUFA_F32 ? 5e-5 : 1e-8);
@@ -86,7 +86,8 @@ BACKEND_TEST(lennard_jones, two_atoms_have_the_closed_form)
         fluid f = fluid_create(context, 1, type, 2, (const double[]){0, argon.sigma}, open);
         expect_close(survey(&f, &argon).virial, 24 * argon.epsilon, tolerance);
         fluid_expect(&f, TUFA_FORCE, (const double[]){-push, push}, tolerance);
-        ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_POSITION, (const double[]){well, 0}, NULL));
+        ASSERT_OK(context,
+                  tufa_particles_write(f.particles, TUFA_POSITION, (const double[]){well, 0}, nullptr));
         expect_close(survey(&f, &argon).energy, -argon.epsilon, tolerance);
         ASSERT_OK(context, tufa_particles_remove(f.particles, (const int64_t[]){0}, 1));
         fluid_refresh(&f);
@@ -100,7 +101,7 @@ BACKEND_TEST(lennard_jones, two_atoms_have_the_closed_form)
 
 static tufa_lj_report sum_plainly(const fluid *f, const tufa_lj_options *options, double *forces)
 {
-    tufa_lj_report report = {0};
+    tufa_lj_report report = {};
     for (int i = 0; i < f->count; i++) {
         for (int j = 0; j < i; j++) {
             double separation[3], distance2 = 0;
@@ -135,10 +136,10 @@ static void compare_with_plain_loop(tufa_context *context, int dims, tufa_type t
     fluid_expect(&f, TUFA_FORCE, forces, tolerance);
 
     double *surveyed = fluid_read(&f, TUFA_FORCE);
-    tufa_lj *lj = NULL;
-    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_FORCE, before, NULL));
+    tufa_lj *lj = nullptr;
+    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_FORCE, before, nullptr));
     ASSERT_OK(context, tufa_lj_create(f.list, &options, &lj));
-    ASSERT_OK(context, tufa_lj_compute(lj, NULL));
+    ASSERT_OK(context, tufa_lj_compute(lj, nullptr));
     fluid_expect(&f, TUFA_FORCE, surveyed, 0);
     tufa_lj_destroy(lj);
     free(before);
@@ -158,12 +159,12 @@ BACKEND_TEST(lennard_jones, both_passes_equal_a_plain_loop)
 
 Test(cpu_lennard_jones, threads_and_instruction_sets_change_no_bit)
 {
-    double *first = NULL, energy = 0;
+    double *first = nullptr, energy = 0;
     for (tufa_simd simd = TUFA_SIMD_PORTABLE; simd <= TUFA_SIMD_AVX512; simd++) {
         tufa_context *context =
             test_context_with((tufa_context_options){TUFA_BACKEND_CPU, .threads = (int)simd, .simd = simd});
         fluid f = fluid_on_lattice(context, 3, TUFA_F32, 11, 0.1, 2.5);
-        const tufa_lj_report report = survey(&f, NULL);
+        const tufa_lj_report report = survey(&f, nullptr);
         if (!first) {
             first = fluid_read(&f, TUFA_FORCE);
             energy = report.energy;
@@ -181,17 +182,17 @@ BACKEND_TEST(lennard_jones, atoms_that_coincide_are_named)
     tufa_context *context = test_context(backend);
     const double apart[] = {0, 9, 1, 30, 20, 31}, together[] = {0, 9, 1, 20, 20, 31};
     fluid f = fluid_create(context, 1, TUFA_F32, 6, together, (tufa_verlet_options){.cutoff = 2.5});
-    tufa_lj *lj = NULL;
+    tufa_lj *lj = nullptr;
     tufa_lj_report report;
     ASSERT_FAILS(context, tufa_lj_create(f.list, &(tufa_lj_options){.sigma = -1}, &lj), TUFA_INVALID,
                  "sigma");
     ASSERT_FAILS(context, tufa_lj_create(f.list, &(tufa_lj_options){.epsilon = NAN}, &lj), TUFA_INVALID,
                  "epsilon");
-    ASSERT_OK(context, tufa_lj_create(f.list, NULL, &lj));
-    ASSERT_FAILS(context, tufa_lj_compute(lj, NULL), TUFA_DIVERGED, "particle 4: another atom");
+    ASSERT_OK(context, tufa_lj_create(f.list, nullptr, &lj));
+    ASSERT_FAILS(context, tufa_lj_compute(lj, nullptr), TUFA_DIVERGED, "particle 4: another atom");
     ASSERT_FAILS(context, tufa_lj_compute(lj, &report), TUFA_DIVERGED, "particle 4: another atom");
-    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_POSITION, apart, NULL));
-    ASSERT_OK(context, tufa_lj_compute(lj, NULL));
+    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_POSITION, apart, nullptr));
+    ASSERT_OK(context, tufa_lj_compute(lj, nullptr));
     fluid_expect(&f, TUFA_FORCE, (const double[]){-24, 0, 24, -24, 0, 24}, 1e-6);
     tufa_lj_destroy(lj);
     fluid_destroy(&f);
@@ -201,7 +202,7 @@ BACKEND_TEST(lennard_jones, atoms_that_coincide_are_named)
 static tufa_status push_atoms(tufa_particles *particles, void *lj)
 {
     (void)particles;
-    return tufa_lj_compute(lj, NULL);
+    return tufa_lj_compute(lj, nullptr);
 }
 
 /* Without the jump that a pair's energy makes at the cutoff. */
@@ -209,7 +210,7 @@ static double smooth_energy(const fluid *f)
 {
     double kinetic = 0;
     ASSERT_OK(f->context, tufa_particles_kinetic_energy(f->particles, &kinetic));
-    const tufa_lj_report report = survey(f, NULL);
+    const tufa_lj_report report = survey(f, nullptr);
     const double s6 = pow(f->options.cutoff, -6);
     return kinetic + report.energy - (double)report.pairs * 4 * s6 * (s6 - 1);
 }
@@ -220,12 +221,12 @@ BACKEND_TEST(lennard_jones, a_melt_keeps_its_energy_and_momentum)
     const double box = tufa_scene_box(&melt, 3, 500);
     tufa_context *context = test_context(backend);
     fluid f = {.context = context, .options = {2.5, .domain = tufa_periodic_box(box, box, box)}};
-    tufa_lj *lj = NULL;
+    tufa_lj *lj = nullptr;
     ASSERT_OK(context, tufa_particles_create(context, 3, TUFA_F32, 500, &f.particles));
     ASSERT_OK(context, tufa_particles_generate(f.particles, &melt));
     ASSERT_OK(context, tufa_verlet_list_create(f.particles, &f.options, &f.list));
-    ASSERT_OK(context, tufa_lj_create(f.list, NULL, &lj));
-    expect_close(survey(&f, NULL).energy / 500, -6.773368, 1e-5); /* the lattice sum over four shells */
+    ASSERT_OK(context, tufa_lj_create(f.list, nullptr, &lj));
+    expect_close(survey(&f, nullptr).energy / 500, -6.773368, 1e-5); /* the lattice sum over four shells */
     const double energy = smooth_energy(&f);
     ASSERT_OK(context,
               tufa_leapfrog_run(

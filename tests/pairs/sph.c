@@ -64,8 +64,8 @@ static void compare_with_plain_loop(tufa_context *context, int dims, tufa_type t
     fluid f = fluid_on_lattice(context, dims, type, dims == 3 ? 6 : 15, 0.4, 2.4);
     for (int axis = 0; axis < dims; axis++)
         f.positions[axis] = f.positions[dims + axis];
-    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_POSITION, f.positions, NULL));
-    tufa_sph *sph = NULL;
+    ASSERT_OK(context, tufa_particles_write(f.particles, TUFA_POSITION, f.positions, nullptr));
+    tufa_sph *sph = nullptr;
     ASSERT_OK(context, tufa_sph_create(f.list, options, &sph));
     const tufa_attribute pressure = tufa_particles_find(f.particles, "pressure");
     double *mass = fluid_scatter(&f, TUFA_MASS, 1), *pressures = fluid_scatter(&f, pressure, 2);
@@ -117,7 +117,7 @@ static void check_lattice(tufa_context *context, int dims, tufa_sph_kernel kerne
                           double tolerance)
 {
     fluid f = fluid_on_lattice(context, dims, TUFA_F64, 9, 0, cutoff);
-    tufa_sph *sph = NULL;
+    tufa_sph *sph = nullptr;
     ASSERT_OK(context, tufa_particles_fill(f.particles, TUFA_MASS, 1000));
     ASSERT_OK(context, tufa_sph_create(f.list, &(tufa_sph_options){kernel, .stiffness = 1}, &sph));
     ASSERT_OK(context, tufa_sph_density(sph));
@@ -150,8 +150,8 @@ BACKEND_TEST(sph, floats_serve_in_astronomical_units)
     const double cutoff = 1e16, mass = 1e30, pressure = 1e-8, positions[] = {0, 0, 0, cutoff / 2, 0, 0};
     tufa_context *context = test_context(backend);
     fluid f = fluid_create(context, 3, TUFA_F32, 2, positions, (tufa_verlet_options){.cutoff = cutoff});
-    tufa_sph *sph = NULL;
-    ASSERT_OK(context, tufa_sph_create(f.list, NULL, &sph));
+    tufa_sph *sph = nullptr;
+    ASSERT_OK(context, tufa_sph_create(f.list, nullptr, &sph));
     ASSERT_OK(context, tufa_particles_fill(f.particles, TUFA_MASS, mass));
     ASSERT_OK(context,
               tufa_particles_fill(f.particles, tufa_particles_find(f.particles, "pressure"), pressure));
@@ -171,7 +171,7 @@ BACKEND_TEST(sph, bad_input_is_refused)
 {
     tufa_context *context = test_context(backend);
     fluid f = fluid_on_lattice(context, 2, TUFA_F32, 6, 0.1, 2);
-    tufa_sph *sph = NULL;
+    tufa_sph *sph = nullptr;
     ASSERT_FAILS(context, tufa_sph_create(f.list, &(tufa_sph_options){.kernel = 2}, &sph), TUFA_INVALID,
                  "kernel 2");
     ASSERT_FAILS(context, tufa_sph_create(f.list, &(tufa_sph_options){.stiffness = -1}, &sph), TUFA_INVALID,
@@ -179,7 +179,7 @@ BACKEND_TEST(sph, bad_input_is_refused)
     ASSERT_FAILS(context, tufa_sph_create(f.list, &(tufa_sph_options){.exponent = 7}, &sph), TUFA_INVALID,
                  "lacks its stiffness");
     cr_assert_null(sph);
-    ASSERT_OK(context, tufa_sph_create(f.list, NULL, &sph));
+    ASSERT_OK(context, tufa_sph_create(f.list, nullptr, &sph));
     ASSERT_FAILS(context, tufa_sph_forces(sph), TUFA_DIVERGED, "before tufa_sph_density");
     tufa_sph_destroy(sph);
     fluid_destroy(&f);

@@ -12,7 +12,7 @@ typedef struct {
     double energy, momentum[3], orbital[3], spin[3];
 } ledger;
 
-static const double inertia = 0.1;
+constexpr double inertia = 0.1;
 
 static tufa_status gravitate(tufa_particles *particles, void *user)
 {
@@ -22,7 +22,7 @@ static tufa_status gravitate(tufa_particles *particles, void *user)
 
 static tufa_status magnetize(tufa_particles *particles, void *user)
 {
-    return tufa_dipoles_compute(particles, NULL, &((forces *)user)->report);
+    return tufa_dipoles_compute(particles, nullptr, &((forces *)user)->report);
 }
 
 static ledger advance(tufa_particles *particles, const tufa_leapfrog_options *options, int64_t steps)
@@ -34,7 +34,7 @@ static ledger advance(tufa_particles *particles, const tufa_leapfrog_options *op
     ASSERT_OK(context, tufa_particles_kinetic_energy(particles, &l.energy));
     ASSERT_OK(context, tufa_particles_rotational_energy(particles, inertia, &turning));
     ASSERT_OK(context, tufa_particles_momentum(particles, l.momentum));
-    ASSERT_OK(context, tufa_particles_angular_momentum(particles, NULL, l.orbital));
+    ASSERT_OK(context, tufa_particles_angular_momentum(particles, nullptr, l.orbital));
     ASSERT_OK(context, tufa_particles_spin(particles, inertia, l.spin));
     l.energy += turning + ((const forces *)options->user)->report.energy;
     return l;
@@ -55,7 +55,7 @@ static void run_plummer(tufa_backend backend, tufa_type type, int64_t count, tuf
                         int steps, double energy_bound, double momentum_bound)
 {
     tufa_context *context = test_context(backend);
-    tufa_particles *particles = NULL;
+    tufa_particles *particles = nullptr;
     forces gravity = {.options = {.softening = 0.1, .summation = summation}};
     const tufa_leapfrog_options options = {0.04, gravitate, &gravity, .sort_every = 70};
     double energy = 0, momentum = 0, angular = 0;
@@ -86,7 +86,7 @@ BACKEND_TEST(conservation_large, plummer_on_the_tree)
 BACKEND_TEST(conservation, dipoles_keep_energy_and_total_angular_momentum)
 {
     tufa_context *context = test_context(backend);
-    tufa_particles *particles = NULL;
+    tufa_particles *particles = nullptr;
     const tufa_scene scene = {TUFA_SIMPLE_CUBIC, .seed = 2,  .box = 6,
                               .jitter = 0.1,     .mass = 20, .dipoles = true};
     const tufa_leapfrog_options options = {0.01, magnetize, &(forces){.report.energy = 0},

@@ -24,9 +24,9 @@ static tufa_status pull(tufa_particles *particles, void *user)
         const double x = m[0];
         m[0] = m[1], m[1] = -x, m[2] = 0;
     }
-    tufa_status status = tufa_particles_write(particles, TUFA_FORCE, force, NULL);
+    tufa_status status = tufa_particles_write(particles, TUFA_FORCE, force, nullptr);
     if (status == TUFA_OK && tufa_particles_describe(particles, TUFA_DIPOLE).stored)
-        status = tufa_particles_write(particles, TUFA_TORQUE, torque, NULL);
+        status = tufa_particles_write(particles, TUFA_TORQUE, torque, nullptr);
     free(force), free(torque);
     return status;
 }
@@ -34,7 +34,7 @@ static tufa_status pull(tufa_particles *particles, void *user)
 static void run(tufa_particles *particles, tufa_leapfrog_options options, int64_t steps)
 {
     options.forces = pull;
-    options.user = &(springs){0};
+    options.user = &(springs){};
     ASSERT_OK(tufa_particles_context(particles), tufa_leapfrog_run(particles, &options, steps));
 }
 
@@ -94,7 +94,7 @@ BACKEND_TEST(leapfrog, a_dipole_swings_as_a_pendulum)
     tufa_context *context = test_context(backend);
     const double inertia = 0.5, moment = 2, period = 4 * 1.8540746773013719 * sqrt(inertia / moment);
     const double by_quarter[4][3] = {{0, 0, 2}, {-1.2, -1.6, 0}, {0, 0, 2}, {1.2, 1.6, 0}};
-    tufa_particles *particles = NULL;
+    tufa_particles *particles = nullptr;
     ASSERT_OK(context, tufa_particles_create(context, 3, TUFA_F64, 1, &particles));
     swarm_set(particles, TUFA_DIPOLE, 0, by_quarter[3]);
     run(particles, (tufa_leapfrog_options){0.1, .inertia = INFINITY}, 3);
@@ -124,14 +124,14 @@ BACKEND_TEST(leapfrog, steps_give_the_same_bits_however_they_are_taken)
     tufa_context *context = test_context(backend);
     for (tufa_type type = TUFA_F32; type <= TUFA_F64; type++) {
         tufa_particles *whole = create_busy(context, type), *parts = create_busy(context, type);
-        tufa_leapfrog_options options = {0.05, pull, &(springs){0}, .inertia = 0.3, .sort_every = 6};
+        tufa_leapfrog_options options = {0.05, pull, &(springs){}, .inertia = 0.3, .sort_every = 6};
         run(whole, options, 50);
 
         run(parts, options, 0);
         run(parts, options, 15);
-        tufa_context_set_progress(context, stop_at_20, NULL);
+        tufa_context_set_progress(context, stop_at_20, nullptr);
         ASSERT_FAILS(context, tufa_leapfrog_run(parts, &options, 30), TUFA_CANCELLED, "20 of 30");
-        tufa_context_set_progress(context, NULL, NULL);
+        tufa_context_set_progress(context, nullptr, nullptr);
         cr_assert_eq(tufa_leapfrog_steps(parts), 35);
 
         options.user = &(springs){.fail_at = 4};
@@ -143,7 +143,7 @@ BACKEND_TEST(leapfrog, steps_give_the_same_bits_however_they_are_taken)
                 ASSERT_OK(context, tufa_particles_kick(parts, 0.025, 0.3));
                 ASSERT_OK(context, tufa_particles_drift(parts, 0.05));
             }
-            ASSERT_OK(context, pull(parts, &(springs){0}));
+            ASSERT_OK(context, pull(parts, &(springs){}));
             ASSERT_OK(context, tufa_particles_kick(parts, 0.025, 0.3));
         }
         assert_same(whole, parts, 0);
@@ -171,11 +171,11 @@ BACKEND_TEST(leapfrog, a_fault_names_its_step_and_particle)
         tufa_particles_destroy(particles);
     }
 
-    tufa_particles *particles = NULL;
+    tufa_particles *particles = nullptr;
     ASSERT_OK(context, tufa_particles_create(context, 1, TUFA_F32, 0, &particles));
     run(particles, options, 3);
     ASSERT_FAILS(context, tufa_leapfrog_run(particles, &options, -1), TUFA_INVALID, "-1 steps");
-    ASSERT_FAILS(context, tufa_leapfrog_run(particles, NULL, 1), TUFA_INVALID, "time step");
+    ASSERT_FAILS(context, tufa_leapfrog_run(particles, nullptr, 1), TUFA_INVALID, "time step");
     ASSERT_FAILS(context, tufa_particles_drift(particles, NAN), TUFA_INVALID, "finite");
     ASSERT_FAILS(context, tufa_particles_kick(particles, 1, -2), TUFA_INVALID, "inertia");
 
@@ -203,7 +203,7 @@ BACKEND_TEST(leapfrog, only_whole_steps_are_cancelled_and_memory_is_steady)
     const tufa_leapfrog_options options = {0.1, coast_another, other, .sort_every = 4};
     ASSERT_OK(context, tufa_leapfrog_run(particles, &options, 1));
     const tufa_memory_report warm = tufa_memory_query(context, tufa_context_space(context));
-    tufa_context_set_progress(context, stop_at_20, NULL);
+    tufa_context_set_progress(context, stop_at_20, nullptr);
     ASSERT_FAILS(context, tufa_leapfrog_run(particles, &options, 30), TUFA_CANCELLED, "20 of 30");
     const tufa_memory_report after = tufa_memory_query(context, tufa_context_space(context));
     cr_assert_eq(after.total.in_use, warm.total.in_use);
@@ -225,7 +225,7 @@ Test(cuda_sanitize, particle_sets_totals_and_steps)
         ASSERT_OK(context, tufa_particles_remove(particles, (int64_t[]){3, 258}, 2));
         run(particles, (tufa_leapfrog_options){0.1, .sort_every = 9}, 18);
         ASSERT_OK(context, tufa_particles_momentum(particles, vector));
-        ASSERT_OK(context, tufa_particles_angular_momentum(particles, NULL, vector));
+        ASSERT_OK(context, tufa_particles_angular_momentum(particles, nullptr, vector));
         ASSERT_OK(context, tufa_particles_store_kinetic_energy(particles, 1, TUFA_POTENTIAL));
         ASSERT_OK(context, tufa_particles_remove_marked(particles, TUFA_POTENTIAL));
         ASSERT_OK(context, tufa_particles_kinetic_energy(particles, &energy));

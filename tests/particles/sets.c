@@ -64,7 +64,7 @@ static void compare(const model *m)
     for (int column = 0; column < COLUMNS; column++) {
         const int components = width(m, column);
         int64_t wrong = 0;
-        ASSERT_OK(m->context, tufa_particles_read(m->particles, m->attributes[column], read, NULL));
+        ASSERT_OK(m->context, tufa_particles_read(m->particles, m->attributes[column], read, nullptr));
         for (int64_t i = 0; i < m->count * components; i++)
             wrong += read[i] != m->values[column][i / components][i % components];
         cr_assert_eq(wrong, 0, "column %d", column);
@@ -106,7 +106,7 @@ static tufa_status write_some(model *m)
 static tufa_status remove_some(model *m)
 {
     static int64_t listed[MOST];
-    bool gone[MOST] = {0};
+    bool gone[MOST] = {};
     const bool marked = below(m, 3) == 0;
     const int64_t count = marked ? 0 : below(m, m->count + 1);
     for (int64_t i = 0; i < count; i++) {
@@ -181,7 +181,7 @@ BACKEND_TEST(particles, an_edit_without_memory_changes_nothing)
         const size_t left = (size_t)below(m, 2 << below(m, 20));
         const size_t available = tufa_memory_query(context, space).available;
         const int64_t layout = tufa_particles_layout(m->particles);
-        void *ballast = NULL;
+        void *ballast = nullptr;
         ASSERT_OK(context,
                   tufa_memory_allocate(context, space, available > left ? available - left : 1, &ballast));
         const tufa_status status = edit(m);
@@ -195,7 +195,7 @@ BACKEND_TEST(particles, an_edit_without_memory_changes_nothing)
         compare(m);
     }
     cr_assert(failures > 20 && failures < 280, "%d", failures);
-    tufa_particles *large = NULL;
+    tufa_particles *large = nullptr;
     ASSERT_FAILS(context, tufa_particles_create(context, 3, TUFA_F64, 70000, &large), TUFA_OUT_OF_MEMORY, "");
     model_destroy(m);
     tufa_context_destroy(context);
@@ -207,8 +207,8 @@ BACKEND_TEST(particles, bounds_and_slots)
     const double positions[][2] = {{9, 7}, {-1, 8}, {3, 7.5}};
     double lo[3], hi[3], by_slot[3];
     int32_t places[3];
-    void *x = NULL;
-    tufa_particles *particles = NULL;
+    void *x = nullptr;
+    tufa_particles *particles = nullptr;
     ASSERT_OK(context, tufa_particles_create(context, 2, TUFA_F64, 0, &particles));
     ASSERT_OK(context, tufa_particles_bounds(particles, lo, hi));
     cr_assert(lo[0] == 0 && hi[1] == 0);
@@ -238,21 +238,22 @@ BACKEND_TEST(particles, bounds_and_slots)
 BACKEND_TEST(particles, bad_input_is_named)
 {
     tufa_context *context = test_context(backend);
-    tufa_particles *particles = NULL;
+    tufa_particles *particles = nullptr;
     tufa_attribute own = 0;
-    double values[12] = {0};
-    void *array = NULL;
+    double values[12] = {};
+    void *array = nullptr;
     ASSERT_FAILS(context, tufa_particles_create(context, 4, TUFA_F32, 1, &particles), TUFA_INVALID, "not 4");
     ASSERT_FAILS(context, tufa_particles_create(context, 3, TUFA_U8, 1, &particles), TUFA_INVALID, "not u8");
     ASSERT_FAILS(context, tufa_particles_create(context, 3, TUFA_F32, INT64_MAX, &particles), TUFA_INVALID,
                  "at most");
     ASSERT_OK(context, tufa_particles_create(context, 3, TUFA_F32, 4, &particles));
-    ASSERT_FAILS(context, tufa_particles_remove(particles, NULL, 1), TUFA_INVALID, "NULL");
+    ASSERT_FAILS(context, tufa_particles_remove(particles, nullptr, 1), TUFA_INVALID, "NULL");
     ASSERT_FAILS(context, tufa_particles_add(particles, -1), TUFA_INVALID, "cannot add -1");
     ASSERT_FAILS(context, tufa_particles_remove(particles, (int64_t[]){1, 4}, 2), TUFA_INVALID,
                  "no particle 4");
-    ASSERT_FAILS(context, tufa_particles_read(particles, 40, values, NULL), TUFA_INVALID, "no attribute 40");
-    ASSERT_FAILS(context, tufa_particles_write(particles, TUFA_MASS, NULL, NULL), TUFA_INVALID, "NULL");
+    ASSERT_FAILS(context, tufa_particles_read(particles, 40, values, nullptr), TUFA_INVALID,
+                 "no attribute 40");
+    ASSERT_FAILS(context, tufa_particles_write(particles, TUFA_MASS, nullptr, nullptr), TUFA_INVALID, "NULL");
     ASSERT_FAILS(
         context,
         tufa_particles_read(particles, TUFA_MASS, values, &(tufa_particle_format){.first = 2, .count = 3}),

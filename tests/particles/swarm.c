@@ -2,7 +2,7 @@
 
 tufa_particles *swarm_create(tufa_context *context, int dims, tufa_type type, int64_t count, uint64_t *random)
 {
-    tufa_particles *particles = NULL;
+    tufa_particles *particles = nullptr;
     ASSERT_OK(context, tufa_particles_create(context, dims, type, count, &particles));
     swarm_scatter(particles, TUFA_POSITION, -1, 1, random);
     return particles;
@@ -20,14 +20,14 @@ void swarm_scatter(tufa_particles *particles, tufa_attribute attribute, double l
     double *values = test_allocate(count, sizeof *values);
     for (int64_t i = 0; i < count; i++)
         values[i] = lo + (hi - lo) * random_fraction(random);
-    ASSERT_OK(tufa_particles_context(particles), tufa_particles_write(particles, attribute, values, NULL));
+    ASSERT_OK(tufa_particles_context(particles), tufa_particles_write(particles, attribute, values, nullptr));
     free(values);
 }
 
 double *swarm_read(const tufa_particles *particles, tufa_attribute attribute)
 {
     double *values = test_allocate(count_values(particles, attribute), sizeof *values);
-    ASSERT_OK(tufa_particles_context(particles), tufa_particles_read(particles, attribute, values, NULL));
+    ASSERT_OK(tufa_particles_context(particles), tufa_particles_read(particles, attribute, values, nullptr));
     return values;
 }
 

@@ -32,10 +32,10 @@ static totals add_plainly(const tufa_particles *particles)
     double *xs = swarm_read(particles, TUFA_POSITION), *vs = swarm_read(particles, TUFA_VELOCITY),
            *ms = swarm_read(particles, TUFA_MASS), *ws = swarm_read(particles, TUFA_ANGULAR_VELOCITY),
            *energies = swarm_read(particles, TUFA_POTENTIAL);
-    totals t = {0};
+    totals t = {};
     int64_t wrong = 0;
     for (int64_t i = 0; i < tufa_particles_count(particles); i++) {
-        double r[3] = {0}, v[3] = {0}, moving = 0, turning = 0;
+        double r[3] = {}, v[3] = {}, moving = 0, turning = 0;
         for (int a = 0; a < dims && a < 3; a++) {
             const double x = xs[i * dims + a];
             r[a] = x - about[a];
@@ -111,7 +111,7 @@ BACKEND_TEST(totals, name_bad_values_and_ignore_removed_ones)
     swarm_set(particles, TUFA_POSITION, 6, (double[]){0, 0, INFINITY});
     ASSERT_FAILS(context, tufa_particles_kinetic_energy(particles, &energy), TUFA_INVALID,
                  "particle 6 has nan in its velocity");
-    ASSERT_FAILS(context, tufa_particles_center_of_mass(particles, vector, NULL), TUFA_INVALID,
+    ASSERT_FAILS(context, tufa_particles_center_of_mass(particles, vector, nullptr), TUFA_INVALID,
                  "particle 6 has inf in its position");
     ASSERT_OK(context, tufa_particles_remove(particles, (int64_t[]){6}, 1));
     compare(particles);

@@ -3,7 +3,7 @@
 
 #include "permeability/solve.h"
 
-static const double tight = 1e-6;
+constexpr double tight = 1e-6;
 
 static void assert_covers(const tufa_permeability_result *result, double truth, int seed)
 {

@@ -96,7 +96,7 @@ BACKEND_TEST(permeability_outcomes, a_tolerance_below_rounding_ends_soon)
 BACKEND_TEST(permeability_outcomes, pores_are_ranges_or_the_true_cells)
 {
     tufa_context *context = test_context(backend);
-    tufa_volume *volume = sample_solid(context, 6, 12, 0), *mask = NULL;
+    tufa_volume *volume = sample_solid(context, 6, 12, 0), *mask = nullptr;
     const tufa_range ranges[] = {{7, 9}, {2, 2}};
     sample_fill(volume, (tufa_box){{0, 1, 0}, {6, 3, 1}}, 2);
     sample_fill(volume, (tufa_box){{0, 3, 0}, {6, 5, 1}}, 8);
@@ -106,7 +106,7 @@ BACKEND_TEST(permeability_outcomes, pores_are_ranges_or_the_true_cells)
     ASSERT_NEAR(flow_converge(context, volume, (tufa_permeability_options){ranges, .pore_count = 2}).voxel2,
                 slit, 1e-3);
     tufa_permeability_result result;
-    ASSERT_OK(context, tufa_permeability_solve(context, mask, NULL, &result));
+    ASSERT_OK(context, tufa_permeability_solve(context, mask, nullptr, &result));
     ASSERT_NEAR(result.voxel2, slit, 1e-3);
     tufa_volume_destroy(mask);
     tufa_volume_destroy(volume);
@@ -149,7 +149,7 @@ BACKEND_TEST(permeability_outcomes, bad_input_is_refused)
     tufa_volume *volume = open_sample(context, 9, 8, 0), *line = open_sample(context, 9, 0, 0);
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_refused(context, volume, cases[i].options, cases[i].words);
-    assert_refused(context, NULL, flow_along(0, 0), "NULL");
+    assert_refused(context, nullptr, flow_along(0, 0), "NULL");
     assert_refused(context, line, flow_along(0, 0), "2D or 3D");
 
     const double edges[] = {-1, NAN, INFINITY, 1e9, 1e-300};

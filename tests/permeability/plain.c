@@ -6,7 +6,9 @@
 
 #include "permeability/solve.h"
 
-static const double viscosity = 0.1, inlet_pressure = 1, magic = 0.15;
+constexpr double viscosity = 0.1;
+constexpr double inlet_pressure = 1;
+constexpr double magic = 0.15;
 
 typedef struct {
     const tufa_volume *volume;
@@ -112,7 +114,7 @@ static double distance_from(const plain_flow *flow, tufa_context *context, const
                             double scale)
 {
     const int components = tufa_field_components(field);
-    tufa_volume *values = NULL;
+    tufa_volume *values = nullptr;
     ASSERT_OK(context, tufa_volume_create(context, flow->volume->dims, flow->volume->array.box.hi, TUFA_F64,
                                           components, &values));
     ASSERT_OK(context, tufa_field_export(field, 0, &values->array, NAN));

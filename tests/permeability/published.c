@@ -65,7 +65,7 @@ static void read_row(const char **line, double row[8])
 BACKEND_TEST(permeability_large, the_blocks_of_berea)
 {
     link_data("volumes/berea.zip", "volume.zip");
-    char *table = read_file(data_path("volumes/berea_blocks_permeability.csv").text, NULL);
+    char *table = read_file(data_path("volumes/berea_blocks_permeability.csv").text, nullptr);
     const char *line = table;
     tufa_context *context = test_context(backend);
     tufa_volume *volume = sample_unzip(context, "berea.tif");
@@ -75,7 +75,7 @@ BACKEND_TEST(permeability_large, the_blocks_of_berea)
         read_row(&line, row);
         for (int axis = 0; axis < 3; axis++)
             box.hi[axis] = (box.lo[axis] = (int32_t)row[3 - axis]) + BLOCK_EDGE;
-        tufa_volume *crop = NULL;
+        tufa_volume *crop = nullptr;
         ASSERT_OK(context, tufa_volume_crop(volume, &box, &crop));
         for (int axis = 0; axis < 3; axis++)
             if (backend == TUFA_BACKEND_CUDA || axis == block % 3)
@@ -110,7 +110,7 @@ BACKEND_TEST(permeability_large, the_chosen_magic_number_lies_nearer_to_fine_cel
     static const tufa_range zeros = {0, 0};
     link_data("volumes/berea.zip", "volume.zip");
     tufa_context *context = test_context(backend);
-    tufa_volume *volume = sample_unzip(context, "berea.tif"), *crop = NULL;
+    tufa_volume *volume = sample_unzip(context, "berea.tif"), *crop = nullptr;
     ASSERT_OK(context, tufa_volume_crop(volume, &(tufa_box){{0, 0, 0}, {64, 64, 64}}, &crop));
     double usual[2];
     for (int i = 0; i < 2; i++)

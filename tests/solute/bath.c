@@ -33,7 +33,7 @@ void bath_drift(bath *bath, const double velocity[3])
     ASSERT_OK(bath->context, tufa_field_create(bath->grid, TUFA_F64, dims, &field));
     for (int axis = 0; axis < dims; axis++)
         ASSERT_OK(bath->context, tufa_field_fill(field, axis, velocity[axis]));
-    ASSERT_OK(bath->context, tufa_flow_start(bath->flow, NULL, field));
+    ASSERT_OK(bath->context, tufa_flow_start(bath->flow, nullptr, field));
     tufa_field_destroy(field);
 }
 

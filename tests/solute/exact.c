@@ -140,7 +140,7 @@ typedef struct {
 
 static spread spread_along_x(const bath *bath)
 {
-    double sums[3] = {0};
+    double sums[3] = {};
     for (int64_t i = 0; i < bath->scene.cells; i++)
         for (int power = 0; power < 3; power++)
             sums[power] += bath->values[i] * pow(scene_point(&bath->scene, i).at[0], power);

@@ -21,7 +21,7 @@ BACKEND_TEST(solute, refuses_bad_fields_and_diffusivities)
 {
     bath bath = still_bath(backend, 0);
     tufa_grid *other = scene_grid(&bath.scene, bath.context);
-    tufa_field *fields[4] = {NULL};
+    tufa_field *fields[4] = {nullptr};
     ASSERT_OK(bath.context, tufa_field_create(bath.grid, TUFA_F32, 2, &fields[0]));
     ASSERT_OK(bath.context, tufa_field_create(bath.grid, TUFA_F16, 1, &fields[1]));
     ASSERT_OK(bath.context, tufa_field_create(other, TUFA_F32, 1, &fields[2]));
@@ -58,7 +58,7 @@ BACKEND_TEST(solute, refuses_bad_calls_and_changes_nothing)
                  "TUFA_SOLUTE_HELD");
 
     tufa_flow_destroy(bath.flow);
-    bath_fill(&bath, NULL);
+    bath_fill(&bath, nullptr);
     ASSERT_FAILS(context, tufa_solute_follow(solute, bath.flow), TUFA_INVALID, "boundaries differ");
     cr_assert_eq(tufa_solute_time(solute), 0);
     scene_assert_field(&bath.scene, bath.concentration, bath.values, 0);
@@ -90,7 +90,7 @@ BACKEND_TEST(solute, outlives_all_that_it_was_made_from)
 {
     bath bath = still_bath(backend, 0.1);
     tufa_solute *solute = bath.solute;
-    bath.solute = NULL;
+    bath.solute = nullptr;
     bath_free(&bath);
     double amount;
     cr_assert_eq(tufa_solute_advance(solute, 50), TUFA_OK);

@@ -183,7 +183,7 @@ BACKEND_TEST(solute, follows_a_flow_that_turns_back)
     double start[64];
     for (int x = 0; x < COUNT_OF(start); x++)
         bath.values[x] = start[x] = sin(2 * M_PI * x / COUNT_OF(start));
-    bath_fill(&bath, NULL);
+    bath_fill(&bath, nullptr);
     bath_drift(&bath, (double[]){0.1, 0, 0});
     bath_dissolve(&bath, TUFA_F32, 0);
     bath_advance(&bath, 160);
@@ -196,8 +196,7 @@ BACKEND_TEST(solute, follows_a_flow_that_turns_back)
     bath_free(&bath);
 }
 
-static bool cancel(int64_t done __attribute__((unused)), int64_t total __attribute__((unused)),
-                   void *user __attribute__((unused)))
+static bool cancel(int64_t done [[maybe_unused]], int64_t total [[maybe_unused]], void *user [[maybe_unused]])
 {
     return false;
 }
@@ -208,10 +207,10 @@ BACKEND_TEST(solute_large, loses_nothing_when_it_is_cancelled)
     memset(bath.values, 0, bath.scene.cells * sizeof *bath.values);
     bath_dissolve(&bath, TUFA_F64, 0.02);
     supply(&bath, 1);
-    tufa_context_set_progress(bath.context, cancel, NULL);
+    tufa_context_set_progress(bath.context, cancel, nullptr);
     ASSERT_FAILS(bath.context, tufa_solute_advance(bath.solute, 2e4), TUFA_CANCELLED, "");
     cr_assert(tufa_solute_time(bath.solute) > 0 && tufa_solute_time(bath.solute) < 2e4);
-    tufa_context_set_progress(bath.context, NULL, NULL);
+    tufa_context_set_progress(bath.context, nullptr, nullptr);
     bath_advance(&bath, 1);
     assert_accounts_balance(&bath, 0);
     bath_free(&bath);

@@ -19,7 +19,7 @@ static tufa_field *poisoned_field(const scene *scene, tufa_grid *grid, tufa_type
 {
     tufa_context *context = tufa_grid_context(grid);
     const tufa_dense array = scene_array(scene, values, TUFA_F64, COMPONENTS);
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_OK(context, tufa_field_create(grid, type, COMPONENTS, &field));
     for (int f = 0; f < COMPONENTS; f++)
         ASSERT_OK(context, tufa_field_fill(field, f, NAN));

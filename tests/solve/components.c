@@ -87,7 +87,7 @@ static void assert_keeps_spanning(const scene *scene, const flood *expected, con
 static tufa_components *components_of(const scene *scene, tufa_context *context)
 {
     tufa_grid *grid = scene_grid(scene, context);
-    tufa_components *found = NULL;
+    tufa_components *found = nullptr;
     ASSERT_OK(context, tufa_components_find(grid, &found));
     tufa_grid_destroy(grid);
     return found;
@@ -166,7 +166,7 @@ BACKEND_TEST(components, refuse_a_bad_axis_or_field)
     scene scene = scene_make(&(scene_spec){{9, 9}, .pattern = FULL});
     tufa_components *found = components_of(&scene, context);
     tufa_grid *other = scene_grid(&scene, context);
-    tufa_field *stranger = NULL;
+    tufa_field *stranger = nullptr;
     ASSERT_OK(context, tufa_field_create(other, TUFA_U8, 1, &stranger));
     ASSERT_FAILS(context, tufa_components_keep_spanning(found, 3, stranger), TUFA_INVALID, "not 3");
     ASSERT_FAILS(context, tufa_components_keep_spanning(found, 0, stranger), TUFA_INVALID, "on the grid");

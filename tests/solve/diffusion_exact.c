@@ -41,7 +41,7 @@ static double manufacture_cell(medium *medium, const recipe *recipe, int64_t i)
     const int dims = medium->scene.options.dims;
     const tufa_point cell = scene_point(&medium->scene, i);
     const double tilt = !wraps_x(recipe);
-    wave u[3] = {0}, k[3] = {0};
+    wave u[3] = {}, k[3] = {};
     for (int axis = 0; axis < dims; axis++) {
         const double at = (cell.at[axis] + 0.5) * medium_spacing(medium, axis);
         u[axis] = axis ? cosine(at, 0.5, 1) : cosine(at, 1, -1);
@@ -67,7 +67,7 @@ static double error_at(tufa_context *context, const recipe *recipe, int dims, in
     for (int axis = 0; axis < dims; axis++)
         medium.options.spacing[axis] = 1.0 / spec.size[axis];
     medium.options.c = recipe->c;
-    medium.k = recipe->ripple ? medium_array(&medium, 1) : NULL;
+    medium.k = recipe->ripple ? medium_array(&medium, 1) : nullptr;
     if (!wraps_x(recipe)) {
         medium_bound(&medium, TUFA_AT_X_LOW, recipe->low, recipe->low == TUFA_FIXED_FLUX ? -1 : 0);
         medium_bound(&medium, TUFA_AT_X_HIGH, recipe->high, 1);

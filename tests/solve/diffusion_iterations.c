@@ -9,14 +9,14 @@ static int iterations_in(tufa_context *context, tufa_geometry geometry, int32_t 
     const tufa_boundary walls[] = {{TUFA_AT_X_LOW, TUFA_FIXED_WALL, .value = 1},
                                    {TUFA_AT_Z_HIGH, TUFA_FIXED_WALL, .value = 0}};
     const tufa_diffusion_options options = {{1, 1, depth}, .boundaries = walls, .boundary_count = 2};
-    tufa_volume *volume = NULL;
-    bed bed = {0};
+    tufa_volume *volume = nullptr;
+    bed bed = {};
     tufa_solve_result result;
     ASSERT_OK(context, tufa_volume_generate(context, geometry, 3, (int32_t[]){n, n, n}, &volume));
-    ASSERT_OK(context, tufa_grid_from_mask(context, NULL, &volume->array, &bed.grid));
+    ASSERT_OK(context, tufa_grid_from_mask(context, nullptr, &volume->array, &bed.grid));
     ASSERT_OK(context, tufa_field_create(bed.grid, TUFA_F32, 1, &bed.u));
     ASSERT_OK(context, tufa_diffusion_create(bed.grid, &options, &bed.solver));
-    ASSERT_OK(context, tufa_diffusion_solve(bed.solver, bed.u, NULL, NULL, &result));
+    ASSERT_OK(context, tufa_diffusion_solve(bed.solver, bed.u, nullptr, nullptr, &result));
     bed_free(&bed);
     tufa_volume_destroy(volume);
     return result.iterations;

@@ -74,7 +74,7 @@ double medium_largest(const medium *medium, const double *values)
 
 static tufa_field *field_of(const bed *bed, tufa_type type, const double *values)
 {
-    return values ? scene_field(&bed->medium->scene, bed->grid, type, 1, values) : NULL;
+    return values ? scene_field(&bed->medium->scene, bed->grid, type, 1, values) : nullptr;
 }
 
 bed bed_lay(tufa_context *context, const medium *medium)
@@ -119,13 +119,13 @@ static int iterations_of(const bed *bed, tufa_status status, const tufa_solve_re
 int bed_solve(const bed *bed)
 {
     tufa_solve_result result = {-1, NAN};
-    return iterations_of(bed, tufa_diffusion_solve(bed->solver, bed->u, bed->f, NULL, &result), &result);
+    return iterations_of(bed, tufa_diffusion_solve(bed->solver, bed->u, bed->f, nullptr, &result), &result);
 }
 
 int bed_step(const bed *bed, double dt, tufa_time_scheme scheme)
 {
     tufa_solve_result result = {-1, NAN};
-    const tufa_status status = tufa_diffusion_step(bed->solver, bed->u, bed->f, dt, scheme, NULL, &result);
+    const tufa_status status = tufa_diffusion_step(bed->solver, bed->u, bed->f, dt, scheme, nullptr, &result);
     return iterations_of(bed, status, &result);
 }
 
@@ -140,7 +140,7 @@ double *bed_flux(const bed *bed)
 {
     const medium *medium = bed->medium;
     const int dims = medium->scene.options.dims;
-    tufa_field *flux = NULL;
+    tufa_field *flux = nullptr;
     ASSERT_OK(bed->context, tufa_field_create(bed->grid, medium->type, dims, &flux));
     for (int axis = 0; axis < dims; axis++)
         ASSERT_OK(bed->context, tufa_field_fill(flux, axis, NAN));

@@ -26,12 +26,12 @@ static const tufa_boundary *boundary_at(const medium *medium, tufa_place place, 
     for (int i = medium->options.boundary_count - 1; i >= 0; i--)
         if (medium->boundaries[i].place == place && medium->boundaries[i].label == label)
             return &medium->boundaries[i];
-    return NULL;
+    return nullptr;
 }
 
 static const tufa_boundary *region_of(const medium *medium, int64_t i)
 {
-    return medium->labels ? boundary_at(medium, TUFA_AT_REGION, (int)medium->labels[i]) : NULL;
+    return medium->labels ? boundary_at(medium, TUFA_AT_REGION, (int)medium->labels[i]) : nullptr;
 }
 
 static bool fixes_value(const tufa_boundary *boundary)

@@ -42,7 +42,7 @@ static void draw_coefficients(medium *medium, uint64_t *random)
     medium->labels = medium_array(medium, 1);
     for (int64_t i = 0; i < medium->scene.cells; i++)
         medium->labels[i] = pick(random, 8) ? pick(random, 3) : pick(random, LABELS);
-    options->k_by_label = pick(random, 2) ? conductivities : NULL;
+    options->k_by_label = pick(random, 2) ? conductivities : nullptr;
 }
 
 static bool touches(const medium *medium, tufa_place place, int label)
@@ -216,7 +216,7 @@ Test(cpu_diffusion_random, any_thread_count_gives_the_same_bits)
     for (int draw = 0; draw < 3; draw++) {
         medium medium = draw_medium(&spec, draw);
         plain_balance(&medium);
-        double *first = NULL;
+        double *first = nullptr;
         for (int threads = 1; threads <= 5; threads += 2) {
             tufa_context *context =
                 test_context_with((tufa_context_options){TUFA_BACKEND_CPU, .threads = threads});

@@ -17,7 +17,7 @@ static int64_t attempt(tufa_context *context, size_t room, tufa_status (*work)(v
 {
     const tufa_space space = tufa_context_space(context);
     const size_t held = tufa_memory_query(context, space).total.in_use;
-    void *ballast = NULL;
+    void *ballast = nullptr;
     cr_assert_lt(held + room, LIMIT, "the work never fitted");
     ASSERT_OK(context, tufa_memory_allocate(context, space, LIMIT - held - room, &ballast));
     const int64_t before = tufa_memory_query(context, space).system_allocations;

@@ -93,11 +93,11 @@ BACKEND_TEST(diffusion_steps, a_steady_loop_asks_the_system_for_no_memory)
 {
     /* Under a sanitizer, test contexts take every array from the system, so this test makes its own. */
     tufa_context_destroy(test_context(backend));
-    tufa_context *context = NULL;
+    tufa_context *context = nullptr;
     cr_assert_eq(tufa_context_create(&(tufa_context_options){backend, .threads = 2}, &context), TUFA_OK);
     medium medium = medium_rock(&(scene_spec){{40, 33, 20}, .pattern = SCATTERED}, TUFA_F32);
     bed bed = bed_make(context, &medium);
-    tufa_memory_report warm = {0};
+    tufa_memory_report warm = {};
     for (int step = 0; step < 12; step++) {
         bed_step(&bed, 1 + step % 3, step % 2);
         const tufa_memory_report now = tufa_memory_query(context, tufa_context_space(context));
@@ -123,7 +123,8 @@ BACKEND_TEST(diffusion_steps, a_change_below_the_tolerance_is_still_made)
         bed_step(&bed, dt, TUFA_BACKWARD_EULER);
     const double expected = cos(wavenumber / 2) * pow(1 + 2 * dt * (1 - cos(wavenumber)), -steps);
     cr_assert(fabs(summary_of(&bed).max - offset - expected) < 1e-5);
-    ASSERT_FAILS(context, tufa_diffusion_step(bed.solver, bed.u, NULL, 1e30, TUFA_BACKWARD_EULER, NULL, NULL),
+    ASSERT_FAILS(context,
+                 tufa_diffusion_step(bed.solver, bed.u, nullptr, 1e30, TUFA_BACKWARD_EULER, nullptr, nullptr),
                  TUFA_INVALID, "steady state");
     bed_free(&bed);
     medium_free(&medium);

@@ -38,7 +38,7 @@ static tufa_status solve(const bed *bed, const tufa_solve_options *options, tufa
 
 static tufa_status step(const bed *bed, double dt, const tufa_solve_options *options)
 {
-    return tufa_diffusion_step(bed->solver, bed->u, bed->f, dt, TUFA_CRANK_NICOLSON, options, NULL);
+    return tufa_diffusion_step(bed->solver, bed->u, bed->f, dt, TUFA_CRANK_NICOLSON, options, nullptr);
 }
 
 static void assert_near_the_answer(const bed *bed)
@@ -64,7 +64,7 @@ BACKEND_TEST(diffusion_stops, too_few_iterations_leave_the_last_iterate_but_take
 BACKEND_TEST(diffusion_stops, an_impossible_tolerance_is_not_divergence)
 {
     const bed *bed = open_rock(test_context(backend), 20);
-    const tufa_status status = solve(bed, &(tufa_solve_options){.tolerance = 1e-300}, NULL);
+    const tufa_status status = solve(bed, &(tufa_solve_options){.tolerance = 1e-300}, nullptr);
     ASSERT_FAILS(bed->context, status, TUFA_NOT_CONVERGED, "");
     assert_near_the_answer(bed);
     solve_and_close_rock();
@@ -91,14 +91,14 @@ BACKEND_TEST(diffusion_stops, cancelling_leaves_the_last_iterate_but_takes_no_st
     int calls = 0;
     tufa_solve_result result;
     tufa_context_set_progress(bed->context, cancel_at_three, &calls);
-    ASSERT_FAILS(bed->context, solve(bed, NULL, &result), TUFA_CANCELLED, "");
+    ASSERT_FAILS(bed->context, solve(bed, nullptr, &result), TUFA_CANCELLED, "");
     cr_assert(result.iterations == 3 && calls >= 3);
     assert_near_the_answer(bed);
     double *before = bed_values(bed);
     ASSERT_FAILS(bed->context, step(bed, 100, &(tufa_solve_options){.tolerance = 1e-13}), TUFA_CANCELLED, "");
     scene_assert_field(&rock.scene, bed->u, before, 0);
     free(before);
-    tufa_context_set_progress(bed->context, NULL, NULL);
+    tufa_context_set_progress(bed->context, nullptr, nullptr);
     solve_and_close_rock();
 }
 
@@ -118,8 +118,8 @@ BACKEND_TEST(diffusion_stops, a_source_that_is_not_finite_diverges_and_changes_n
     bed spoilt = *open_rock(test_context(backend), 40);
     for (int i = 0; i < 2; i++) {
         spoilt.f = spotted(&spoilt, i ? INFINITY : NAN);
-        ASSERT_FAILS(spoilt.context, solve(&spoilt, NULL, NULL), TUFA_DIVERGED, "");
-        ASSERT_FAILS(spoilt.context, step(&spoilt, 1, NULL), TUFA_DIVERGED, "");
+        ASSERT_FAILS(spoilt.context, solve(&spoilt, nullptr, nullptr), TUFA_DIVERGED, "");
+        ASSERT_FAILS(spoilt.context, step(&spoilt, 1, nullptr), TUFA_DIVERGED, "");
         assert_untouched(&spoilt);
         tufa_field_destroy(spoilt.f);
     }
@@ -138,7 +138,7 @@ static void try_outflow(tufa_context *context, double outflow, bool balanced)
         scene_assert_field(&medium.scene, bed.u, expected, 1e-6);
         free(expected);
     } else {
-        ASSERT_FAILS(context, solve(&bed, NULL, NULL), TUFA_INVALID, "");
+        ASSERT_FAILS(context, solve(&bed, nullptr, nullptr), TUFA_INVALID, "");
         assert_untouched(&bed);
     }
     bed_free(&bed);
@@ -162,7 +162,7 @@ BACKEND_TEST(diffusion_stops, two_parts_cannot_balance_each_other)
     medium.f[3] = 1;
     medium.f[15] = -1;
     bed bed = bed_make(context, &medium);
-    ASSERT_FAILS(context, solve(&bed, NULL, NULL), TUFA_INVALID, "");
+    ASSERT_FAILS(context, solve(&bed, nullptr, nullptr), TUFA_INVALID, "");
     assert_untouched(&bed);
     bed_free(&bed);
     medium_free(&medium);
@@ -176,7 +176,7 @@ typedef struct {
 
 static misfits misfits_make(const bed *bed)
 {
-    misfits made = {0};
+    misfits made = {};
     tufa_grid *other = scene_grid(&bed->medium->scene, bed->context);
     ASSERT_OK(bed->context, tufa_field_create(bed->grid, TUFA_F64, 2, &made.pair));
     ASSERT_OK(bed->context, tufa_field_create(bed->grid, TUFA_I32, 1, &made.integers));
@@ -194,7 +194,7 @@ static void misfits_free(misfits *misfits)
 
 static void assert_refused(const bed *bed, const tufa_diffusion_options *options, int index)
 {
-    tufa_diffusion *solver = NULL;
+    tufa_diffusion *solver = nullptr;
     const tufa_status status = tufa_diffusion_create(bed->grid, options, &solver);
     cr_assert(status == TUFA_INVALID && !solver, "case %d gave status %d", index, status);
 }
@@ -264,21 +264,23 @@ BACKEND_TEST(diffusion_stops, bad_arguments_are_refused)
 {
     const bed *bed = open_rock(test_context(backend), 20);
     misfits misfits = misfits_make(bed);
-    tufa_field *const fields[] = {NULL, misfits.integers, misfits.pair, misfits.foreign};
+    tufa_field *const fields[] = {nullptr, misfits.integers, misfits.pair, misfits.foreign};
     for (int i = 0; i < COUNT_OF(fields); i++) {
-        ASSERT_INVALID(tufa_diffusion_solve(bed->solver, fields[i], NULL, NULL, NULL));
-        ASSERT_INVALID(tufa_diffusion_step(bed->solver, fields[i], NULL, 1, TUFA_BACKWARD_EULER, NULL, NULL));
+        ASSERT_INVALID(tufa_diffusion_solve(bed->solver, fields[i], nullptr, nullptr, nullptr));
+        ASSERT_INVALID(
+            tufa_diffusion_step(bed->solver, fields[i], nullptr, 1, TUFA_BACKWARD_EULER, nullptr, nullptr));
         ASSERT_INVALID(tufa_diffusion_flux(bed->solver, bed->u, fields[i]));
     }
-    ASSERT_INVALID(tufa_diffusion_solve(bed->solver, bed->u, misfits.pair, NULL, NULL));
-    ASSERT_INVALID(tufa_diffusion_solve(bed->solver, bed->u, misfits.foreign, NULL, NULL));
-    ASSERT_INVALID(solve(bed, &(tufa_solve_options){.tolerance = -1}, NULL));
-    ASSERT_INVALID(solve(bed, &(tufa_solve_options){.tolerance = NAN}, NULL));
-    ASSERT_INVALID(solve(bed, &(tufa_solve_options){.max_iterations = -1}, NULL));
-    ASSERT_INVALID(step(bed, 0, NULL));
-    ASSERT_INVALID(step(bed, -1, NULL));
-    ASSERT_INVALID(step(bed, NAN, NULL));
-    ASSERT_INVALID(tufa_diffusion_step(bed->solver, bed->u, NULL, 1, TUFA_CRANK_NICOLSON + 1, NULL, NULL));
+    ASSERT_INVALID(tufa_diffusion_solve(bed->solver, bed->u, misfits.pair, nullptr, nullptr));
+    ASSERT_INVALID(tufa_diffusion_solve(bed->solver, bed->u, misfits.foreign, nullptr, nullptr));
+    ASSERT_INVALID(solve(bed, &(tufa_solve_options){.tolerance = -1}, nullptr));
+    ASSERT_INVALID(solve(bed, &(tufa_solve_options){.tolerance = NAN}, nullptr));
+    ASSERT_INVALID(solve(bed, &(tufa_solve_options){.max_iterations = -1}, nullptr));
+    ASSERT_INVALID(step(bed, 0, nullptr));
+    ASSERT_INVALID(step(bed, -1, nullptr));
+    ASSERT_INVALID(step(bed, NAN, nullptr));
+    ASSERT_INVALID(
+        tufa_diffusion_step(bed->solver, bed->u, nullptr, 1, TUFA_CRANK_NICOLSON + 1, nullptr, nullptr));
     assert_untouched(bed);
     misfits_free(&misfits);
     solve_and_close_rock();
@@ -287,10 +289,10 @@ BACKEND_TEST(diffusion_stops, bad_arguments_are_refused)
 static tufa_status create_and_solve(void *user)
 {
     bed own = *(const bed *)user;
-    own.solver = NULL;
+    own.solver = nullptr;
     tufa_status status = tufa_diffusion_create(own.grid, &own.options, &own.solver);
     if (status == TUFA_OK)
-        status = solve(&own, NULL, NULL);
+        status = solve(&own, nullptr, nullptr);
     tufa_diffusion_destroy(own.solver);
     return status;
 }
@@ -299,7 +301,7 @@ BACKEND_TEST(diffusion_stops, any_allocation_may_fail)
 {
     bed *bed = open_rock(tight_context(backend), 14);
     free(rock.c); /* the floating parts that this leaves need arrays of their own */
-    rock.c = NULL;
+    rock.c = nullptr;
     plain_balance(&rock);
     bed_free(bed);
     *bed = bed_make(bed->context, &rock);

@@ -107,7 +107,7 @@ static void puzzle_free(puzzle *puzzle)
 static tufa_status solve(puzzle *puzzle, tufa_krylov_method method, const transport_params *params,
                          const tufa_solve_options *options)
 {
-    tufa_krylov *krylov = NULL;
+    tufa_krylov *krylov = nullptr;
     puzzle->options.method = method;
     ASSERT_OK(puzzle->context, tufa_krylov_create(puzzle->grid, &transport, tufa_field_type(puzzle->u),
                                                   &puzzle->options, &krylov));
@@ -147,7 +147,7 @@ BACKEND_TEST(krylov, apply_takes_one_step_out_of_place)
                                         .boundaries = walls_and_regions,
                                         .boundary_count = COUNT_OF(walls_and_regions),
                                         .labels = puzzle.options.labels};
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     ASSERT_OK(context, tufa_sweep_create(puzzle.grid, &transport, &options, &sweep));
     ASSERT_FAILS(context, tufa_sweep_apply(sweep, &drifting, x, x), TUFA_INVALID, "must differ");
     ASSERT_FAILS(context, tufa_sweep_apply(sweep, &drifting, x, options.labels), TUFA_INVALID, "1 f64");
@@ -177,13 +177,13 @@ BACKEND_TEST(krylov, solves_with_coefficients_fixed_values_regions_and_a_seam)
         const transport_params *params = operators[i / 2];
         const bool wide = i % 2;
         puzzle puzzle = puzzle_make(backend, &rock, wide ? TUFA_F64 : TUFA_F32, params);
-        ASSERT_OK(puzzle.context, solve(&puzzle, params->drift ? TUFA_BICGSTAB : TUFA_CG, params, NULL));
+        ASSERT_OK(puzzle.context, solve(&puzzle, params->drift ? TUFA_BICGSTAB : TUFA_CG, params, nullptr));
         cr_assert_leq(puzzle.result.residual, wide ? 1e-9 : 1e-5);
         cr_assert_lt(puzzle.result.iterations, 250);
         scene_assert_field(&puzzle.scene, puzzle.u, puzzle.answer, wide ? 1e-6 : 1e-2);
         if (wide)
             assert_honest(&puzzle, params);
-        ASSERT_OK(puzzle.context, solve(&puzzle, TUFA_BICGSTAB, params, NULL));
+        ASSERT_OK(puzzle.context, solve(&puzzle, TUFA_BICGSTAB, params, nullptr));
         cr_assert_eq(puzzle.result.iterations, 0);
         puzzle_free(&puzzle);
     }
@@ -206,7 +206,7 @@ BACKEND_TEST(krylov, matches_the_closed_form_of_drift_and_diffusion)
         puzzle.options.boundaries = ends;
         puzzle.options.boundary_count = 2;
         tufa_field_destroy(puzzle.f);
-        puzzle.f = NULL;
+        puzzle.f = nullptr;
         ASSERT_OK(puzzle.context, tufa_field_fill(puzzle.options.coefficients[0], 0, 1));
         ASSERT_OK(puzzle.context, solve(&puzzle, method, &params, &(tufa_solve_options){.tolerance = 1e-12}));
         for (int i = 0; i < CELLS; i++)
@@ -228,14 +228,14 @@ BACKEND_TEST(krylov, solves_coupled_components_in_any_units_with_one_solver)
         sources[0][i] = 3 * a[i] - b[(i + 1) % 70];
         sources[1][i] = 3 * b[i] + a[(i + 69) % 70];
     }
-    tufa_krylov *krylov = NULL;
+    tufa_krylov *krylov = nullptr;
     ASSERT_OK(context, tufa_krylov_create(grid, &coupled_pair, TUFA_F32,
                                           &(tufa_krylov_options){.method = TUFA_BICGSTAB}, &krylov));
     const double units[] = {1, 1e-28, 1e30};
     for (int i = 0; i < COUNT_OF(units); i++) {
         tufa_field *u = scene_field(&scene, grid, TUFA_F32, 2, (const double *)sources);
         ASSERT_OK(context, tufa_field_scale(units[i], u));
-        ASSERT_OK(context, tufa_krylov_solve(krylov, NULL, u, u, NULL, NULL));
+        ASSERT_OK(context, tufa_krylov_solve(krylov, nullptr, u, u, nullptr, nullptr));
         ASSERT_OK(context, tufa_field_scale(1 / units[i], u));
         scene_assert_field(&scene, u, a, 1e-4);
         tufa_field_destroy(u);
@@ -253,7 +253,7 @@ BACKEND_TEST(krylov, a_zero_right_hand_side_gives_zero_at_once)
     puzzle.options.boundaries = &walls_and_regions[3];
     puzzle.options.boundary_count = 1;
     ASSERT_OK(puzzle.context, tufa_field_fill(puzzle.f, 0, 0));
-    ASSERT_OK(puzzle.context, solve(&puzzle, TUFA_CG, &symmetric, NULL));
+    ASSERT_OK(puzzle.context, solve(&puzzle, TUFA_CG, &symmetric, nullptr));
     cr_assert(puzzle.result.iterations == 0 && puzzle.result.residual == 0);
     for (int64_t i = 0; i < puzzle.scene.cells; i++)
         puzzle.guess[i] *= puzzle.labels[i] == SEALED;
@@ -279,7 +279,7 @@ BACKEND_TEST(krylov, stopping_early_leaves_the_last_iterate_and_its_true_residua
         assert_honest(&puzzle, &symmetric);
         int calls = 0;
         tufa_context_set_progress(puzzle.context, cancel_at_five, &calls);
-        ASSERT_FAILS(puzzle.context, solve(&puzzle, method, &symmetric, NULL), TUFA_CANCELLED, "after 5");
+        ASSERT_FAILS(puzzle.context, solve(&puzzle, method, &symmetric, nullptr), TUFA_CANCELLED, "after 5");
         cr_assert_eq(puzzle.result.iterations, 5);
         assert_honest(&puzzle, &symmetric);
         puzzle_free(&puzzle);
@@ -301,15 +301,15 @@ BACKEND_TEST(krylov, never_claims_a_tolerance_that_rounding_forbids)
 
 BACKEND_TEST(krylov, names_indefinite_operators_and_breakdowns)
 {
-    const transport_params indefinite = {.diffusion = 1, .decay = -3}, skew = {.drift = 1}, nothing = {0};
+    const transport_params indefinite = {.diffusion = 1, .decay = -3}, skew = {.drift = 1}, nothing = {};
     puzzle puzzle = puzzle_make(backend, &ring, TUFA_F64, &indefinite);
     tufa_context *context = puzzle.context;
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &indefinite, NULL), TUFA_NOT_CONVERGED, "indefinite");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &indefinite, nullptr), TUFA_NOT_CONVERGED, "indefinite");
     assert_honest(&puzzle, &indefinite);
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_BICGSTAB, &skew, NULL), TUFA_NOT_CONVERGED, "broke down");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_BICGSTAB, &skew, nullptr), TUFA_NOT_CONVERGED, "broke down");
     FOR_EACH_METHOD(method)
     {
-        ASSERT_FAILS(context, solve(&puzzle, method, &nothing, NULL), TUFA_NOT_CONVERGED, "broke down");
+        ASSERT_FAILS(context, solve(&puzzle, method, &nothing, nullptr), TUFA_NOT_CONVERGED, "broke down");
     }
     puzzle_free(&puzzle);
 }
@@ -320,7 +320,7 @@ BACKEND_TEST(krylov, solves_a_singular_problem_only_if_it_has_a_solution)
     FOR_EACH_METHOD(method)
     {
         puzzle puzzle = puzzle_make(backend, &ring, TUFA_F64, &floating);
-        ASSERT_OK(puzzle.context, solve(&puzzle, method, &floating, NULL));
+        ASSERT_OK(puzzle.context, solve(&puzzle, method, &floating, nullptr));
         assert_honest(&puzzle, &floating);
         ASSERT_OK(puzzle.context, tufa_field_fill(puzzle.f, 0, 1));
         const tufa_status status =
@@ -336,29 +336,29 @@ BACKEND_TEST(krylov, refuses_bad_input_and_leaves_the_field)
     tufa_context *context = puzzle.context;
     const transport_params affine = {.diffusion = 1, .source = 1e-9},
                            square = {.diffusion = 1, .square = 0.1};
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &drifting, NULL), TUFA_INVALID, "not symmetric");
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &affine, NULL), TUFA_INVALID, "not linear");
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_BICGSTAB, &square, NULL), TUFA_INVALID, "not linear");
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, NULL, NULL), TUFA_INVALID, "needs its parameters");
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &(transport_params){.decay = NAN}, NULL), TUFA_DIVERGED,
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &drifting, nullptr), TUFA_INVALID, "not symmetric");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &affine, nullptr), TUFA_INVALID, "not linear");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_BICGSTAB, &square, nullptr), TUFA_INVALID, "not linear");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, nullptr, nullptr), TUFA_INVALID, "needs its parameters");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &(transport_params){.decay = NAN}, nullptr), TUFA_DIVERGED,
                  "coefficients and parameters");
     ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &symmetric, &(tufa_solve_options){.tolerance = -1}),
                  TUFA_INVALID, "tolerance");
     ASSERT_OK(context, tufa_field_fill(puzzle.f, 0, INFINITY));
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &symmetric, NULL), TUFA_INVALID, "f holds NaN");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &symmetric, nullptr), TUFA_INVALID, "f holds NaN");
     scene_assert_field(&puzzle.scene, puzzle.u, puzzle.guess, 0);
     ASSERT_OK(context, tufa_field_fill(puzzle.f, 0, 1));
     ASSERT_OK(context, tufa_field_fill(puzzle.u, 0, NAN));
-    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &symmetric, NULL), TUFA_INVALID, "first guess");
+    ASSERT_FAILS(context, solve(&puzzle, TUFA_CG, &symmetric, nullptr), TUFA_INVALID, "first guess");
 
-    tufa_krylov *krylov = NULL;
-    ASSERT_FAILS(context, tufa_krylov_create(puzzle.grid, &transport, TUFA_I32, NULL, &krylov), TUFA_INVALID,
-                 "not i32");
-    ASSERT_FAILS(context, tufa_krylov_create(puzzle.grid, &transport, TUFA_F64, NULL, &krylov), TUFA_INVALID,
-                 "1 coefficients");
+    tufa_krylov *krylov = nullptr;
+    ASSERT_FAILS(context, tufa_krylov_create(puzzle.grid, &transport, TUFA_I32, nullptr, &krylov),
+                 TUFA_INVALID, "not i32");
+    ASSERT_FAILS(context, tufa_krylov_create(puzzle.grid, &transport, TUFA_F64, nullptr, &krylov),
+                 TUFA_INVALID, "1 coefficients");
     ASSERT_OK(context, tufa_krylov_create(puzzle.grid, &transport, TUFA_F32, &puzzle.options, &krylov));
-    ASSERT_FAILS(context, tufa_krylov_solve(krylov, &symmetric, puzzle.u, NULL, NULL, NULL), TUFA_INVALID,
-                 "1 f64 and 1 f32");
+    ASSERT_FAILS(context, tufa_krylov_solve(krylov, &symmetric, puzzle.u, nullptr, nullptr, nullptr),
+                 TUFA_INVALID, "1 f64 and 1 f32");
     tufa_krylov_destroy(krylov);
     puzzle_free(&puzzle);
 }
@@ -373,7 +373,7 @@ static const tufa_boundary zeroed_values[] = {
 
 static tufa_status by_multigrid(const tufa_field *r, tufa_field *z, void *diffusion)
 {
-    return tufa_diffusion_solve(diffusion, z, r, &(tufa_solve_options){.max_iterations = 1}, NULL);
+    return tufa_diffusion_solve(diffusion, z, r, &(tufa_solve_options){.max_iterations = 1}, nullptr);
 }
 
 BACKEND_TEST(krylov, multigrid_for_a_similar_operator_serves_as_a_preconditioner)
@@ -387,11 +387,11 @@ BACKEND_TEST(krylov, multigrid_for_a_similar_operator_serves_as_a_preconditioner
                                                 .boundaries = zeroed_values,
                                                 .boundary_count = COUNT_OF(zeroed_values),
                                                 .labels = puzzle.options.labels};
-        tufa_diffusion *diffusion = NULL;
+        tufa_diffusion *diffusion = nullptr;
         ASSERT_OK(puzzle.context, tufa_diffusion_create(puzzle.grid, &options, &diffusion));
         puzzle.options.preconditioner = by_multigrid;
         puzzle.options.preconditioner_user = diffusion;
-        ASSERT_OK(puzzle.context, solve(&puzzle, method, params, NULL));
+        ASSERT_OK(puzzle.context, solve(&puzzle, method, params, nullptr));
         cr_assert_leq(puzzle.result.iterations, 45, "%d", puzzle.result.iterations);
         scene_assert_field(&puzzle.scene, puzzle.u, puzzle.answer, 1e-6);
         tufa_diffusion_destroy(diffusion);
@@ -402,7 +402,7 @@ BACKEND_TEST(krylov, multigrid_for_a_similar_operator_serves_as_a_preconditioner
 /* Some iterations of another solver: a preconditioner that differs from call to call. */
 static tufa_status iterate_inside(const tufa_field *r, tufa_field *z, void *inner)
 {
-    return tufa_krylov_solve(inner, &symmetric, z, r, &(tufa_solve_options){.max_iterations = 15}, NULL);
+    return tufa_krylov_solve(inner, &symmetric, z, r, &(tufa_solve_options){.max_iterations = 15}, nullptr);
 }
 
 static bool count_call(int64_t done, int64_t total, void *calls)
@@ -418,13 +418,13 @@ BACKEND_TEST(krylov, a_rough_inner_solve_serves_as_a_preconditioner)
         puzzle puzzle = puzzle_make(backend, &rock, TUFA_F64, &symmetric);
         tufa_krylov_options options = puzzle.options;
         options.boundaries = zeroed_values;
-        tufa_krylov *inner = NULL;
+        tufa_krylov *inner = nullptr;
         ASSERT_OK(puzzle.context, tufa_krylov_create(puzzle.grid, &transport, TUFA_F64, &options, &inner));
         puzzle.options.preconditioner = iterate_inside;
         puzzle.options.preconditioner_user = inner;
         int calls = 0;
         tufa_context_set_progress(puzzle.context, count_call, &calls);
-        ASSERT_OK(puzzle.context, solve(&puzzle, method, &symmetric, NULL));
+        ASSERT_OK(puzzle.context, solve(&puzzle, method, &symmetric, nullptr));
         cr_assert(puzzle.result.iterations <= 12 && calls == puzzle.result.iterations);
         scene_assert_field(&puzzle.scene, puzzle.u, puzzle.answer, 1e-6);
         tufa_krylov_destroy(inner);
@@ -455,10 +455,10 @@ BACKEND_TEST(krylov, a_failure_midway_leaves_the_field)
     FOR_EACH_METHOD(method)
     {
         plan = (failing){.status = TUFA_OK};
-        ASSERT_FAILS(puzzle.context, solve(&puzzle, method, &symmetric, NULL), TUFA_DIVERGED,
+        ASSERT_FAILS(puzzle.context, solve(&puzzle, method, &symmetric, nullptr), TUFA_DIVERGED,
                      "preconditioner");
         plan = (failing){.status = TUFA_OUT_OF_MEMORY};
-        ASSERT_FAILS(puzzle.context, solve(&puzzle, method, &symmetric, NULL), TUFA_OUT_OF_MEMORY,
+        ASSERT_FAILS(puzzle.context, solve(&puzzle, method, &symmetric, nullptr), TUFA_OUT_OF_MEMORY,
                      "the preconditioner failed");
         scene_assert_field(&puzzle.scene, puzzle.u, puzzle.guess, 0);
     }

@@ -15,7 +15,7 @@ BACKEND_TEST(tortuosity_data, a_block_of_berea_in_both_conventions)
     const test_path path = data_path("formats/berea_block0.raw");
     const double expected[2][3] = {{3.95803, 4.60531, 5.11758}, {3.94097, 4.59312, 5.10381}};
     tufa_context *context = test_context(backend);
-    tufa_volume *volume = NULL;
+    tufa_volume *volume = nullptr;
     ASSERT_OK(context,
               tufa_volume_read_raw(context, path.text, 3, (int32_t[]){128, 128, 128}, TUFA_U8, &volume));
     for (int run = 0; run < 6; run++) {
@@ -31,7 +31,7 @@ BACKEND_TEST(tortuosity_large, berea)
     link_data("volumes/berea.zip", "volume.zip");
     tufa_context *context = test_context(backend);
     skip_without_memory(context, 2);
-    tufa_volume *volume = sample_unzip(context, "berea.tif"), *middle = NULL;
+    tufa_volume *volume = sample_unzip(context, "berea.tif"), *middle = nullptr;
     ASSERT_OK(context, tufa_volume_crop(volume, &(tufa_box){{100, 100, 100}, {300, 300, 300}}, &middle));
     ASSERT_NEAR(tortuosity_of(context, middle, &zeros, 2), 5.30770, 1e-4);
 

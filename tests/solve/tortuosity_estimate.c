@@ -3,7 +3,7 @@
 
 #include "solve/tortuosity_sample.h"
 
-static const double tight = 1e-10;
+constexpr double tight = 1e-10;
 
 static void assert_covers(const tufa_tortuosity_result *result, double truth, int seed)
 {

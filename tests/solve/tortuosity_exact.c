@@ -27,10 +27,10 @@ BACKEND_TEST(tortuosity_exact, an_open_box_gives_one)
 BACKEND_TEST(tortuosity_exact, a_boolean_volume_one_cell_thick_needs_no_options)
 {
     tufa_context *context = test_context(backend);
-    tufa_volume *volume = NULL;
+    tufa_volume *volume = nullptr;
     tufa_tortuosity_result result;
     ASSERT_OK(context, tufa_volume_generate(context, TUFA_GEOMETRY_FULL, 3, (int32_t[]){1, 9, 5}, &volume));
-    ASSERT_OK(context, tufa_tortuosity_solve(context, volume, NULL, &result));
+    ASSERT_OK(context, tufa_tortuosity_solve(context, volume, nullptr, &result));
     ASSERT_NEAR(result.tortuosity, 1, 1e-12);
     tufa_volume_destroy(volume);
     tufa_context_destroy(context);

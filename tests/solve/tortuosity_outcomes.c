@@ -116,7 +116,7 @@ BACKEND_TEST(tortuosity_outcomes, an_absurd_contrast_is_never_blocked_nor_falsel
 BACKEND_TEST(tortuosity_outcomes, long_voxels_converge_as_cubes_do)
 {
     tufa_context *context = test_context(backend);
-    tufa_volume *volume = NULL;
+    tufa_volume *volume = nullptr;
     ASSERT_OK(context,
               tufa_volume_generate(context, TUFA_GEOMETRY_PACK, 3, (int32_t[]){96, 96, 96}, &volume));
     for (int axis = 0; axis < 3; axis += 2) {
@@ -157,7 +157,7 @@ BACKEND_TEST(tortuosity_outcomes, bad_options_are_refused)
     for (int i = 0; i < COUNT_OF(cases); i++)
         cr_assert_eq(tufa_tortuosity_solve(context, volume, &cases[i], &result), TUFA_INVALID, "case %d", i);
     const tufa_tortuosity_options options = pores_along(0);
-    ASSERT_FAILS(context, tufa_tortuosity_solve(context, NULL, &options, &result), TUFA_INVALID, "");
+    ASSERT_FAILS(context, tufa_tortuosity_solve(context, nullptr, &options, &result), TUFA_INVALID, "");
     tufa_volume_destroy(volume);
     tufa_context_destroy(context);
 }
@@ -172,7 +172,7 @@ static tufa_status solve_with_fields(void *user)
     const job *job = user;
     tufa_tortuosity_options options = pores_along(0);
     options.keep_fields = true;
-    tufa_tortuosity_result result = {0};
+    tufa_tortuosity_result result = {};
     const tufa_status status = tufa_tortuosity_solve(job->context, job->volume, &options, &result);
     cr_assert(!result.concentration == (status != TUFA_OK) && !result.flux == (status != TUFA_OK));
     tufa_field_destroy(result.concentration);

@@ -86,14 +86,14 @@ BACKEND_TEST(boundaries, a_face_that_no_cell_reaches_is_refused)
     tufa_context *context = test_context(backend);
     const tufa_grid_options wider = {.box = tufa_box_of_size(30, 20, 20)};
     const tufa_box cells = tufa_box_of_size(20, 20, 20);
-    tufa_grid *grid = NULL;
-    tufa_field *field = NULL;
+    tufa_grid *grid = nullptr;
+    tufa_field *field = nullptr;
     ASSERT_OK(context, tufa_grid_from_boxes(context, &wider, &cells, 1, &grid));
     ASSERT_OK(context, tufa_field_create(grid, TUFA_F32, 1, &field));
 
     const tufa_boundary far_face = {TUFA_AT_X_HIGH, TUFA_FIXED_VALUE, .value = 1};
     const tufa_sweep_options options = {.fields = {field}, .boundaries = &far_face, .boundary_count = 1};
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     ASSERT_FAILS(context, tufa_sweep_create(grid, &tufa_heat, &options, &sweep), TUFA_INVALID, "no ");
     tufa_field_destroy(field);
     tufa_grid_destroy(grid);

@@ -15,7 +15,7 @@
     {                                                                                                        \
         (void)params;                                                                                        \
         const T a = (T)reference_get(cell, 0), b = (T)reference_get(cell, 1), c = (T)reference_get(cell, 2); \
-        reference_set(cell, 0, a *b + c);                                                                    \
+        reference_set(cell, 0, a * b + c);                                                                   \
         reference_set(cell, 1, fused(a, b, c));                                                              \
         reference_set(cell, 2, root(a) * TUNED_GAIN);                                                        \
     }
@@ -26,10 +26,10 @@ static void assert_tuned_is_exact(tufa_context *context, tufa_type type)
 {
     problem problem = problem_make(&(problem_spec){&tuned, type, .steps = 2}, &plain_1d[1]);
     const outcome expected =
-        reference_run(&problem, type == TUFA_F32 ? tuned_in_float : tuned_in_double, NULL);
+        reference_run(&problem, type == TUFA_F32 ? tuned_in_float : tuned_in_double, nullptr);
     rig rig = rig_make(context, &problem);
     rig_start(&rig, TUFA_METHOD_AUTO);
-    ASSERT_OK(context, tufa_sweep_run(rig.sweep, NULL, 2));
+    ASSERT_OK(context, tufa_sweep_run(rig.sweep, nullptr, 2));
     rig_assert_outcome(&rig, &expected, 0);
     rig_free(&rig);
     free(expected.values);
@@ -95,7 +95,7 @@ Test(toolkit, an_error_names_the_users_file_and_line)
     rig rig = rig_make(context, &problem);
     tufa_field_summary line;
     rig_start(&rig, TUFA_METHOD_AUTO);
-    ASSERT_OK(context, tufa_sweep_run(rig.sweep, NULL, 1));
+    ASSERT_OK(context, tufa_sweep_run(rig.sweep, nullptr, 1));
     ASSERT_OK(context, tufa_field_summarize(rig.options.fields[0], 0, &line));
 
     char place[64];
@@ -141,7 +141,7 @@ typedef struct {
 static cache_state inspect_cache(void)
 {
     glob_t entries;
-    cr_assert_eq(glob(scratch_path("cache/*").text, 0, NULL, &entries), 0, "the cache is empty");
+    cr_assert_eq(glob(scratch_path("cache/*").text, 0, nullptr, &entries), 0, "the cache is empty");
     cache_state state = {.count = entries.gl_pathc};
     snprintf(state.first.text, sizeof state.first.text, "%s", entries.gl_pathv[0]);
     cr_assert_eq(stat(state.first.text, &state.first_status), 0);

@@ -58,7 +58,7 @@ static void compare(tufa_backend backend, const tufa_stencil *stencil, int32_t (
     ASSERT_OK(context, tufa_field_create(grid, TUFA_I32, 1, &options.fields[0]));
     ASSERT_OK(context, tufa_field_import(options.fields[0], 0, &array));
     ASSERT_OK(context, tufa_sweep_create(grid, stencil, &options, &sweep));
-    ASSERT_OK(context, tufa_sweep_run(sweep, NULL, STEPS));
+    ASSERT_OK(context, tufa_sweep_run(sweep, nullptr, STEPS));
     ASSERT_OK(context, tufa_field_export(options.fields[0], 0, &array, 0));
     cr_assert(memcmp(values, expected, sizeof values) == 0);
     tufa_sweep_destroy(sweep);

@@ -6,7 +6,7 @@
 
 static tufa_field *new_field(tufa_grid *grid, tufa_type type, int components)
 {
-    tufa_field *field = NULL;
+    tufa_field *field = nullptr;
     ASSERT_OK(tufa_grid_context(grid), tufa_field_create(grid, type, components, &field));
     return field;
 }
@@ -24,8 +24,8 @@ BACKEND_TEST(sweep_input, fields_that_do_not_fit_the_stencil_are_refused)
         const tufa_stencil *stencil;
         tufa_sweep_options options;
     } refused[] = {
-        {NULL, {.fields = {one}}},
-        {&tufa_heat, {.fields = {NULL}}},
+        {nullptr, {.fields = {one}}},
+        {&tufa_heat, {.fields = {nullptr}}},
         {&tufa_heat, {.fields = {two}}},
         {&tufa_heat, {.fields = {whole}}},
         {&tufa_heat, {.fields = {foreign}}},
@@ -44,7 +44,7 @@ BACKEND_TEST(sweep_input, fields_that_do_not_fit_the_stencil_are_refused)
         {&real_survey, {.fields = {one}, .coefficients = {foreign}}},
     };
     for (int i = 0; i < COUNT_OF(refused); i++) {
-        tufa_sweep *sweep = NULL;
+        tufa_sweep *sweep = nullptr;
         cr_expect_eq(tufa_sweep_create(grid, refused[i].stencil, &refused[i].options, &sweep), TUFA_INVALID,
                      "input %d", i);
         cr_expect_null(sweep);
@@ -85,7 +85,7 @@ Test(cpu_sweep_input, a_senseless_declaration_is_refused)
     for (int i = 0; i < COUNT_OF(refused); i++) {
         const tufa_stencil stencil = tufa_stencil_from_function("senseless", &refused[i], keep_value);
         tufa_field *field = new_field(grid, TUFA_F32, refused[i].components > 0 ? refused[i].components : 1);
-        tufa_sweep *sweep = NULL;
+        tufa_sweep *sweep = nullptr;
         cr_expect_neq(tufa_sweep_create(grid, &stencil, &(tufa_sweep_options){.fields = {field}}, &sweep),
                       TUFA_OK, "declaration %d", i);
         tufa_field_destroy(field);
@@ -105,7 +105,7 @@ BACKEND_TEST(sweep_input, a_refused_or_empty_run_changes_nothing)
     for (int i = 0; i < COUNT_OF(unstable); i++)
         ASSERT_FAILS(context, tufa_sweep_run(rig.sweep, &(tufa_heat_params){unstable[i]}, 1), TUFA_INVALID,
                      "alpha");
-    ASSERT_FAILS(context, tufa_sweep_run(rig.sweep, NULL, 1), TUFA_INVALID, "param");
+    ASSERT_FAILS(context, tufa_sweep_run(rig.sweep, nullptr, 1), TUFA_INVALID, "param");
     ASSERT_FAILS(context, tufa_sweep_run(rig.sweep, &(tufa_heat_params){0.1}, -1), TUFA_INVALID, "step");
     ASSERT_OK(context, tufa_sweep_run(rig.sweep, &(tufa_heat_params){0.1}, 0));
 
@@ -159,7 +159,7 @@ BACKEND_TEST(sweep_input, two_sweeps_can_take_turns_on_one_field)
     rig_start(&rig, TUFA_METHOD_FUSED);
     tufa_sweep_options options = rig.options;
     options.method = TUFA_METHOD_ONE_STEP;
-    tufa_sweep *second = NULL;
+    tufa_sweep *second = nullptr;
     ASSERT_OK(context, tufa_sweep_create(rig.grid, &real_star1, &options, &second));
 
     for (int round = 0; round < 3; round++) {

@@ -5,9 +5,9 @@
 
 static tufa_field *bytes_on_box(tufa_context *context, tufa_box box, int components)
 {
-    tufa_grid *grid = NULL;
-    tufa_field *field = NULL;
-    ASSERT_OK(context, tufa_grid_from_boxes(context, NULL, &box, 1, &grid));
+    tufa_grid *grid = nullptr;
+    tufa_field *field = nullptr;
+    ASSERT_OK(context, tufa_grid_from_boxes(context, nullptr, &box, 1, &grid));
     cr_assert_eq(tufa_grid_active_count(grid), tufa_box_volume(&box));
     cr_assert_gt(components * tufa_box_volume(&box), INT32_MAX);
     ASSERT_OK(context, tufa_field_create(grid, TUFA_U8, components, &field));
@@ -28,7 +28,7 @@ static void sweep_by(tufa_method method, tufa_field *field, const tufa_stencil *
 {
     tufa_grid *grid = tufa_field_grid(field);
     const tufa_sweep_options options = {.fields = {field}, .method = method};
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     ASSERT_OK(tufa_grid_context(grid), tufa_sweep_create(grid, stencil, &options, &sweep));
     ASSERT_OK(tufa_grid_context(grid), tufa_sweep_run(sweep, params, steps));
     if (reduction)
@@ -50,10 +50,10 @@ BACKEND_TEST(large, cells_pass_2_31)
     const tufa_dense start = near_corner(&mark, &box, steps), corner = near_corner(&mark, &box, 0);
     double reduction = 0;
     ASSERT_OK(context, tufa_field_import(field, 0, &start));
-    sweep_by(TUFA_METHOD_FUSED, field, &climb, NULL, fused, &reduction);
+    sweep_by(TUFA_METHOD_FUSED, field, &climb, nullptr, fused, &reduction);
     if (backend == TUFA_BACKEND_CUDA) {
-        sweep_by(TUFA_METHOD_INDEX_TILE, field, &climb, NULL, 1, &reduction);
-        sweep_by(TUFA_METHOD_WHOLE_BLOCK, field, &climb, NULL, 1, &reduction);
+        sweep_by(TUFA_METHOD_INDEX_TILE, field, &climb, nullptr, 1, &reduction);
+        sweep_by(TUFA_METHOD_WHOLE_BLOCK, field, &climb, nullptr, 1, &reduction);
     }
     ASSERT_OK(context, tufa_field_export(field, 0, &corner, 0));
     cr_assert_eq(mark, 100 + steps);
@@ -85,7 +85,7 @@ BACKEND_TEST(large, components_times_cells_pass_2_31)
     ASSERT_OK(context, tufa_field_import(field, LAST, &corner));
 
     /* Each component becomes 5 times itself, plus 3 times the next, plus the bias. */
-    sweep_by(TUFA_METHOD_AUTO, field, &integer_widest, &(mix_params){.bias = 1}, 1, NULL);
+    sweep_by(TUFA_METHOD_AUTO, field, &integer_widest, &(mix_params){.bias = 1}, 1, nullptr);
     ASSERT_OK(context, tufa_field_export(field, LAST, &corner, 0));
     cr_assert_eq(mark, 101);
     tufa_field_summary summary;

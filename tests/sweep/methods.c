@@ -76,7 +76,7 @@ Test(cpu_bits, threads_and_vector_width_change_nothing)
         {TUFA_BACKEND_CPU, .threads = 3, .simd = TUFA_SIMD_AVX512},
         {TUFA_BACKEND_CPU, .threads = 37, .simd = TUFA_SIMD_BEST},
     };
-    outcome first = {0};
+    outcome first = {};
     for (int i = 0; i < COUNT_OF(variants); i++) {
         tufa_context *context = test_context_with(variants[i]);
         rig rig = rig_make(context, &problem);

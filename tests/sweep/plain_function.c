@@ -78,8 +78,8 @@ BACKEND_TEST(plain_function, is_checked_on_the_cpu_and_refused_on_the_gpu)
         tufa_stencil_from_function("curious", &(tufa_stencil_spec){.radius = 1}, look_too_far);
     scene scene = scene_make(&plain_3d[0]);
     tufa_grid *grid = scene_grid(&scene, context);
-    tufa_sweep_options options = {0};
-    tufa_sweep *sweep = NULL;
+    tufa_sweep_options options = {};
+    tufa_sweep *sweep = nullptr;
     ASSERT_OK(context, tufa_field_create(grid, TUFA_F64, 1, &options.fields[0]));
 
     const tufa_status status = tufa_sweep_create(grid, &stencil, &options, &sweep);
@@ -87,7 +87,7 @@ BACKEND_TEST(plain_function, is_checked_on_the_cpu_and_refused_on_the_gpu)
         ASSERT_FAILS(context, status, TUFA_UNSUPPORTED, "CPU");
     } else {
         ASSERT_OK(context, status);
-        ASSERT_FAILS(context, tufa_sweep_run(sweep, NULL, 1), TUFA_BAD_STENCIL, "(0, 0, 1000)");
+        ASSERT_FAILS(context, tufa_sweep_run(sweep, nullptr, 1), TUFA_BAD_STENCIL, "(0, 0, 1000)");
     }
     tufa_sweep_destroy(sweep);
     tufa_field_destroy(options.fields[0]);

@@ -23,13 +23,13 @@ static const tufa_boundary *find_boundary(const problem *problem, tufa_place pla
             (!boundary->components || boundary->components & components))
             return boundary;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const tufa_boundary *region_boundary(const problem *problem, int64_t index, uint64_t components)
 {
     if (!problem->has_regions || !problem->scene.active[index])
-        return NULL;
+        return nullptr;
     return find_boundary(problem, TUFA_AT_REGION, (int)problem->labels[index], components);
 }
 

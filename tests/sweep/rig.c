@@ -23,10 +23,10 @@ rig rig_make(tufa_context *context, const problem *problem)
 static void stop(rig *rig)
 {
     tufa_sweep_destroy(rig->sweep);
-    rig->sweep = NULL;
+    rig->sweep = nullptr;
     for (int i = 0; i < 2; i++) {
         tufa_field_destroy(rig->options.fields[i]);
-        rig->options.fields[i] = NULL;
+        rig->options.fields[i] = nullptr;
     }
 }
 

@@ -141,7 +141,7 @@ BACKEND_TEST(stops, a_cancelled_run_leaves_the_step_that_it_reported)
     int64_t done = 0;
     tufa_context_set_progress(context, cancel_once_under_way, &done);
     ASSERT_FAILS(context, tufa_sweep_run(rig.sweep, &params, 10000000), TUFA_CANCELLED, "");
-    tufa_context_set_progress(context, NULL, NULL);
+    tufa_context_set_progress(context, nullptr, nullptr);
     cr_assert_gt(done, 0);
     assert_counted(&rig, done);
     ASSERT_OK(context, tufa_sweep_run(rig.sweep, &params, 3));

@@ -78,7 +78,7 @@ void trial_run(tufa_context *context, const problem *problem, reference_rule rul
 {
     const problem_spec *spec = &problem->spec;
     const outcome expected = reference_run(problem, rule, params);
-    outcome first = {0};
+    outcome first = {};
     rig rig = rig_make(context, problem);
     for (int cursor = 0; rig_start_next(&rig, &cursor);) {
         ASSERT_OK(context, tufa_sweep_run(rig.sweep, params, spec->steps));

@@ -50,7 +50,7 @@ static void *exchange(const cloud *set, tufa_attribute attribute, double (*value
     double *packed = test_allocate(3 * set->count + 1, sizeof *packed);
     for (int i = 0; i < set->count * components; i++)
         packed[i] = values[i / components][i % components] * (unit ? unit : 1);
-    ASSERT_OK(set->context, tufa_particles_write(set->particles, attribute, packed, NULL));
+    ASSERT_OK(set->context, tufa_particles_write(set->particles, attribute, packed, nullptr));
     free(packed);
     free(values);
     return cloud_read(set, attribute);
@@ -91,8 +91,8 @@ void *cloud_read(const cloud *set, tufa_attribute attribute)
 {
     const int components = tufa_particles_describe(set->particles, attribute).components;
     double *packed = test_allocate(3 * set->count + 1, sizeof *packed);
-    double(*padded)[3] = test_allocate(set->count + 1, sizeof *padded);
-    ASSERT_OK(set->context, tufa_particles_read(set->particles, attribute, packed, NULL));
+    double (*padded)[3] = test_allocate(set->count + 1, sizeof *padded);
+    ASSERT_OK(set->context, tufa_particles_read(set->particles, attribute, packed, nullptr));
     for (int place = 0; place < set->count; place++)
         memcpy(padded[place], packed + place * components, components * sizeof *packed);
     free(packed);

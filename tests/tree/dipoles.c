@@ -40,16 +40,16 @@ BACKEND_TEST(dipoles, give_closed_forms_for_0_1_and_2_particles)
     for (int count = 0; count <= 1; count++) {
         cloud set = cloud_create(context, (cloud_spec){UNIFORM, .count = count});
         ASSERT_OK(context, tufa_particles_fill(set.particles, TUFA_TORQUE, 7));
-        cr_assert_eq(compute(&set, (tufa_dipole_options){0}).energy, 0);
+        cr_assert_eq(compute(&set, (tufa_dipole_options){}).energy, 0);
         cr_assert_eq(error_of(&set, &(plain_sums){(double[1][3]){{0}}, .second = (double[1][3]){{0}}}), 0);
-        ASSERT_OK(context, tufa_dipoles_compute(set.particles, NULL, NULL));
+        ASSERT_OK(context, tufa_dipoles_compute(set.particles, nullptr, nullptr));
         cloud_destroy(&set);
     }
 
     /* 2 apart along z: head to tail, and then with the second turned to x. */
     cloud set = cloud_create(context, (cloud_spec){UNIFORM, 2, .type = TUFA_F64, .aligned = true});
     ASSERT_OK(context,
-              tufa_particles_write(set.particles, TUFA_POSITION, (double[]){1, 1, 0, 1, 1, 2}, NULL));
+              tufa_particles_write(set.particles, TUFA_POSITION, (double[]){1, 1, 0, 1, 1, 2}, nullptr));
     const tufa_dipole_options options = {.prefactor = 16};
     cr_assert_float_eq(compute(&set, options).energy, -4, 1e-14);
     cr_assert_leq(
@@ -68,7 +68,7 @@ BACKEND_TEST(dipoles, match_the_20_of_espresso)
 {
     const test_path path = data_path("particles/dipoles20.csv");
     tufa_context *context = test_context(backend);
-    char *text = read_file(path.text, NULL), *at = strchr(text, '\n');
+    char *text = read_file(path.text, nullptr), *at = strchr(text, '\n');
     double columns[4][20][3]; /* positions, dipoles, forces and torques */
     for (int i = 0; i < 20 * 12; i++)
         columns[i % 12 / 3][i / 12][i % 3] = strtod(at + 1, &at);
@@ -76,8 +76,8 @@ BACKEND_TEST(dipoles, match_the_20_of_espresso)
 
     for (tufa_type type = TUFA_F32; type <= TUFA_F64; type++) {
         cloud set = cloud_create(context, (cloud_spec){UNIFORM, 20, .type = type, .sorted = true});
-        ASSERT_OK(context, tufa_particles_write(set.particles, TUFA_POSITION, columns[0], NULL));
-        ASSERT_OK(context, tufa_particles_write(set.particles, TUFA_DIPOLE, columns[1], NULL));
+        ASSERT_OK(context, tufa_particles_write(set.particles, TUFA_POSITION, columns[0], nullptr));
+        ASSERT_OK(context, tufa_particles_write(set.particles, TUFA_DIPOLE, columns[1], nullptr));
         const double tolerance = type == TUFA_F32 ? 1e-5 : 1e-12;
         cr_assert_float_eq(compute(&set, (tufa_dipole_options){.prefactor = 1.2}).energy, 1.4904295511158532,
                            10 * tolerance);
@@ -93,7 +93,7 @@ static cloud create_lattice(tufa_context *context, tufa_type type, bool aligned)
     cloud set = cloud_create(context, (cloud_spec){UNIFORM, TREE_COUNT, .type = type, .aligned = aligned});
     const tufa_scene lattice = {TUFA_SIMPLE_CUBIC, .jitter = aligned ? 0.01 : 0.2};
     ASSERT_OK(context, tufa_particles_generate(set.particles, &lattice));
-    ASSERT_OK(context, tufa_particles_read(set.particles, TUFA_POSITION, set.at, NULL));
+    ASSERT_OK(context, tufa_particles_read(set.particles, TUFA_POSITION, set.at, nullptr));
     return set;
 }
 
@@ -166,5 +166,19 @@ BACKEND_TEST(dipoles, accumulate_on_a_shared_tree_whatever_the_masses)
     tufa_tree_destroy(tree);
     plain_sums_free(&exact);
     cloud_destroy(&set);
+    tufa_context_destroy(context);
+}
+
+BACKEND_TEST(dipoles, refuse_forces_that_float_cannot_hold)
+{
+    tufa_context *context = test_context(backend);
+    const double lengths[] = {3e19, 1e-12};
+    const char *const words[] = {"too small for f32", "too large for f32"};
+    for (int i = 0; i < COUNT_OF(lengths); i++) {
+        cloud set = cloud_create(context, (cloud_spec){UNIFORM, .count = 100, .length = lengths[i]});
+        ASSERT_FAILS(context, tufa_dipoles_compute(set.particles, nullptr, nullptr), TUFA_INVALID, words[i]);
+        cr_assert_not(tufa_particles_describe(set.particles, TUFA_FORCE).stored);
+        cloud_destroy(&set);
+    }
     tufa_context_destroy(context);
 }

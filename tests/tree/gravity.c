@@ -43,7 +43,7 @@ BACKEND_TEST(gravity, gives_closed_forms_for_0_1_and_2_particles)
         cr_assert_eq(compute(&set, (tufa_gravity_options){.softening = 0.1}).energy, 0);
         cr_assert_eq(error_rms(&set, TUFA_ACCELERATION, (double[1][3]){0}), 0);
         cr_assert_eq(error_rms(&set, TUFA_POTENTIAL, (double[1][3]){0}), 0);
-        ASSERT_OK(context, tufa_gravity_compute(set.particles, NULL, NULL));
+        ASSERT_OK(context, tufa_gravity_compute(set.particles, nullptr, nullptr));
         cloud_destroy(&set);
     }
 
@@ -52,7 +52,7 @@ BACKEND_TEST(gravity, gives_closed_forms_for_0_1_and_2_particles)
         cloud set = cloud_create(context, (cloud_spec){UNIFORM, 2, dims, .type = TUFA_F64});
         cloud_set(&set, TUFA_POSITION, 0, (double[]){-1, 2, 3});
         cloud_set(&set, TUFA_POSITION, 1, (double[]){3, 2, 3});
-        ASSERT_OK(context, tufa_particles_write(set.particles, TUFA_MASS, (double[]){2, 3}, NULL));
+        ASSERT_OK(context, tufa_particles_write(set.particles, TUFA_MASS, (double[]){2, 3}, nullptr));
         cr_assert_float_eq(compute(&set, (tufa_gravity_options){10, .softening = 3}).energy, -12, 1e-13);
         cr_assert_leq(error_rms(&set, TUFA_ACCELERATION, (double[2][3]){{0.96}, {-0.64}}), 1e-14);
         cr_assert_leq(error_rms(&set, TUFA_POTENTIAL, (double[2][3]){{-6}, {-4}}), 1e-14);
@@ -131,10 +131,10 @@ BACKEND_TEST(gravity, of_a_crowd_at_one_point_needs_softening)
     tufa_context *context = test_context(backend);
     cloud set = cloud_create(context, (cloud_spec){ONE_POINT, .count = 10000});
     ASSERT_OK(context, tufa_particles_fill(set.particles, TUFA_MASS, 1));
-    ASSERT_FAILS(context, tufa_gravity_compute(set.particles, NULL, NULL), TUFA_INVALID, "soften");
+    ASSERT_FAILS(context, tufa_gravity_compute(set.particles, nullptr, nullptr), TUFA_INVALID, "soften");
     const double energy = compute(&set, (tufa_gravity_options){.softening = 0.5}).energy;
     cr_assert_float_eq(energy / (-10000.0 * 9999), 1, 1e-5);
-    double(*zeros)[3] = test_allocate(set.count, sizeof *zeros);
+    double (*zeros)[3] = test_allocate(set.count, sizeof *zeros);
     cr_assert_eq(error_rms(&set, TUFA_ACCELERATION, zeros), 0);
     free(zeros);
     cloud_destroy(&set);
@@ -162,5 +162,32 @@ BACKEND_TEST(gravity, accumulates_and_takes_a_tree_of_any_leaf_size)
     cr_assert_float_eq(energy / exact.energy, 0.5, 1e-3);
     plain_sums_free(&exact);
     cloud_destroy(&set);
+    tufa_context_destroy(context);
+}
+
+/* So many that a trial walks only copies of the sample's groups. The plain sums cover some of them. */
+BACKEND_TEST(gravity, keeps_its_promise_after_partial_trials)
+{
+    constexpr int checked = 1000;
+    tufa_context *context = test_context(backend);
+    const cloud_shape shapes[] = {PLUMMER, FLAT};
+    for (int s = 0; s < COUNT_OF(shapes); s++) {
+        cloud set = cloud_create(context, (cloud_spec){shapes[s], .count = 50000});
+        ASSERT_OK(context, tufa_gravity_compute(set.particles, nullptr, nullptr));
+        double (*found)[3] = cloud_read(&set, TUFA_ACCELERATION);
+        int misses = 0;
+        for (int i = 0; i < set.count; i += set.count / checked) {
+            double exact[3] = {};
+            for (int j = 0; j < set.count; j++) {
+                const double r = j == i ? INFINITY : distance_between(set.at[i], set.at[j]);
+                for (int axis = 0; axis < 3; axis++)
+                    exact[axis] += set.mass[j][0] / (r * r * r) * (set.at[j][axis] - set.at[i][axis]);
+            }
+            misses += !(distance_between(found[i], exact) <= 1e-3 * distance_between(exact, (double[3]){}));
+        }
+        cr_assert_leq(misses, checked / 100);
+        free(found);
+        cloud_destroy(&set);
+    }
     tufa_context_destroy(context);
 }

@@ -39,7 +39,7 @@ plain_sums plain_gravity(const cloud *set, double constant, double softening)
 plain_sums plain_dipoles(const cloud *set, double prefactor)
 {
     plain_sums sums = zero_sums(set);
-    double(*field)[3] = sums.second;
+    double (*field)[3] = sums.second;
     for (int i = 0; i < set->count; i++)
         for (int j = 0; j < i; j++) {
             const double *to = set->at[i], *from = set->at[j], *own = set->dipole[i], *other = set->dipole[j];
@@ -80,7 +80,7 @@ static int compare_errors(const void *left, const void *right)
 
 double error_percentile(const cloud *set, tufa_attribute attribute, double (*exact)[3], int percent)
 {
-    double(*found)[3] = cloud_read(set, attribute);
+    double (*found)[3] = cloud_read(set, attribute);
     double *errors = test_allocate(set->count + 1, sizeof *errors);
     for (int i = 0; i < set->count; i++) {
         const double miss = distance_between(found[i], exact[i]);
@@ -96,7 +96,7 @@ double error_percentile(const cloud *set, tufa_attribute attribute, double (*exa
 
 double error_rms(const cloud *set, tufa_attribute attribute, double (*exact)[3])
 {
-    double(*found)[3] = cloud_read(set, attribute);
+    double (*found)[3] = cloud_read(set, attribute);
     double misses = 0, sizes = 0;
     for (int i = 0; i < set->count; i++) {
         misses += pow(distance_between(found[i], exact[i]), 2);

@@ -124,7 +124,7 @@ BACKEND_TEST(tree_query, equals_brute_force)
             const tufa_query_points in_context = {copy_to_context(context, in.packed, sizeof in.packed),
                                                   POINTS, tufa_context_space(context)};
             for (int i = 0; i < COUNT_OF(ks); i++) {
-                const tufa_query_points *points[] = {NULL, &on_host, &in_context};
+                const tufa_query_points *points[] = {nullptr, &on_host, &in_context};
                 assert_query(&in, points[(i + turn) % 3], radii[i], 0);
                 assert_query(&in, points[(i + turn) % 3], 0, ks[i]);
             }
@@ -139,8 +139,8 @@ BACKEND_TEST(tree_query, serves_few_particles_no_points_and_a_crowd)
     search in;
     for (int count = 0; count <= 3; count++) {
         search_open(&in, context, (cloud_spec){UNIFORM, .count = count}, 0);
-        const tufa_query_points some = {in.packed, .count = POINTS}, none = {0},
-                                *points[] = {NULL, &some, &none};
+        const tufa_query_points some = {in.packed, .count = POINTS}, none = {},
+                                *points[] = {nullptr, &some, &none};
         for (int i = 0; i < COUNT_OF(points); i++) {
             assert_query(&in, points[i], INFINITY, 0);
             assert_query(&in, points[i], 0, 2);
@@ -148,7 +148,7 @@ BACKEND_TEST(tree_query, serves_few_particles_no_points_and_a_crowd)
         search_close(&in);
     }
     search_open(&in, context, (cloud_spec){ONE_POINT, .count = 50000}, 0);
-    assert_query(&in, NULL, 0, 3);
+    assert_query(&in, nullptr, 0, 3);
     search_close(&in);
     tufa_context_destroy(context);
 }
@@ -180,10 +180,10 @@ BACKEND_TEST(tree_query, refuses_bad_input_and_stale_objects)
     search in;
     search_open(&in, context, (cloud_spec){UNIFORM, .count = 100}, 0);
     tufa_matches *matches, *refused;
-    ASSERT_FAILS(context, tufa_tree_find_within(in.tree, NULL, -1, &refused), TUFA_INVALID, "radius");
-    ASSERT_FAILS(context, tufa_tree_find_within(in.tree, NULL, NAN, &refused), TUFA_INVALID, "radius");
-    ASSERT_FAILS(context, tufa_tree_find_nearest(in.tree, NULL, 0, &refused), TUFA_INVALID, "1 to 256");
-    ASSERT_FAILS(context, tufa_tree_find_nearest(in.tree, NULL, 257, &refused), TUFA_INVALID, "1 to 256");
+    ASSERT_FAILS(context, tufa_tree_find_within(in.tree, nullptr, -1, &refused), TUFA_INVALID, "radius");
+    ASSERT_FAILS(context, tufa_tree_find_within(in.tree, nullptr, NAN, &refused), TUFA_INVALID, "radius");
+    ASSERT_FAILS(context, tufa_tree_find_nearest(in.tree, nullptr, 0, &refused), TUFA_INVALID, "1 to 256");
+    ASSERT_FAILS(context, tufa_tree_find_nearest(in.tree, nullptr, 257, &refused), TUFA_INVALID, "1 to 256");
     ASSERT_FAILS(context, tufa_tree_find_nearest(in.tree, &(tufa_query_points){.count = 1}, 1, &refused),
                  TUFA_INVALID, "NULL");
     ASSERT_FAILS(context,
@@ -197,9 +197,10 @@ BACKEND_TEST(tree_query, refuses_bad_input_and_stale_objects)
         TUFA_INVALID, "point 11");
     cr_assert_null(refused);
 
-    ASSERT_OK(context, tufa_tree_find_nearest(in.tree, NULL, 3, &matches));
+    ASSERT_OK(context, tufa_tree_find_nearest(in.tree, nullptr, 3, &matches));
     ASSERT_OK(context, tufa_particles_sort(in.set.particles));
-    ASSERT_FAILS(context, tufa_tree_find_nearest(in.tree, NULL, 3, &refused), TUFA_INVALID, "since the tree");
+    ASSERT_FAILS(context, tufa_tree_find_nearest(in.tree, nullptr, 3, &refused), TUFA_INVALID,
+                 "since the tree");
     tufa_match_arrays arrays;
     int64_t last;
     ASSERT_OK(context, tufa_matches_access(matches, &arrays));
@@ -208,7 +209,7 @@ BACKEND_TEST(tree_query, refuses_bad_input_and_stale_objects)
     ASSERT_OK(context, tufa_particles_add(in.set.particles, 1));
     ASSERT_OK(context, tufa_particles_remove(in.set.particles, (int64_t[]){0}, 1));
     search_close(&in);
-    ASSERT_FAILS(context, tufa_matches_read(matches, &(tufa_match_arrays){0}), TUFA_INVALID,
+    ASSERT_FAILS(context, tufa_matches_read(matches, &(tufa_match_arrays){}), TUFA_INVALID,
                  "since the query");
     tufa_matches_destroy(matches);
     cr_assert_eq(tufa_memory_query(context, tufa_context_space(context)).total.in_use, 0);

@@ -76,7 +76,7 @@ static void assert_node_sums(const reading *read, const tufa_tree_node *node)
 {
     const cloud *set = read->set;
     double lo[3] = {INFINITY, INFINITY, INFINITY}, hi[3] = {-INFINITY, -INFINITY, -INFINITY};
-    double weight = 0, moment[3] = {0}, farthest = 0;
+    double weight = 0, moment[3] = {}, farthest = 0;
     for (const int32_t *place = read->order + node->start; place < read->order + node->start + node->count;
          place++) {
         weight += set->mass[*place][0];
@@ -228,12 +228,12 @@ BACKEND_TEST(tree, refuses_bad_input_and_names_the_particle)
     const double bad[] = {NAN, INFINITY, -INFINITY, -1};
     for (int i = 0; i < COUNT_OF(bad); i++) {
         cloud_set(&set, TUFA_MASS, 123, &bad[i]);
-        ASSERT_FAILS(context, tufa_tree_create(set.particles, NULL, &tree), TUFA_INVALID, "particle 123");
+        ASSERT_FAILS(context, tufa_tree_create(set.particles, nullptr, &tree), TUFA_INVALID, "particle 123");
         cloud_set(&set, TUFA_MASS, 123, set.mass[123]);
     }
     for (int i = 0; i < 3; i++) {
         cloud_set(&set, TUFA_POSITION, 217, (double[]){0, bad[i], 0});
-        ASSERT_FAILS(context, tufa_tree_create(set.particles, NULL, &tree), TUFA_INVALID, "particle 217");
+        ASSERT_FAILS(context, tufa_tree_create(set.particles, nullptr, &tree), TUFA_INVALID, "particle 217");
         cr_assert_null(tree);
     }
     cloud_set(&set, TUFA_POSITION, 217, set.at[217]);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Past a relaxation time of 1, the lattice's own error grows. */
-static const double most_viscosity = 1.0 / 6;
+constexpr double most_viscosity = 1.0 / 6;
 
 extents choose_size(const flow_problem *problem, int dims, extents flat, extents solid)
 {

@@ -4,7 +4,9 @@
 #include "cases.h"
 
 /* In diameters. */
-static const double channel_height = 4.1, centre = 2, shortest_channel = 6;
+constexpr double channel_height = 4.1;
+constexpr double centre = 2;
+constexpr double shortest_channel = 6;
 
 enum {
     FEWEST_CELLS_ACROSS = 4, /* the cylinder */

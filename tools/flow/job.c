@@ -9,9 +9,9 @@ enum {
 };
 
 /* Of speed / viscosity. Above it, TRT lets wiggles of a cell's width grow. */
-static const double most_cell_reynolds_for_trt = 10;
+constexpr double most_cell_reynolds_for_trt = 10;
 
-static const double most_unasked_steps = 1e9;
+constexpr double most_unasked_steps = 1e9;
 
 static flow_case choose_case(const run_options *options, const flow_parameters *given)
 {
@@ -152,6 +152,6 @@ void release_flow_inputs(flow_job *job)
     tufa_volume_destroy(problem->mask);
     tufa_volume_destroy(problem->start);
     tufa_context_destroy(problem->host);
-    problem->mask = problem->start = NULL;
-    problem->host = NULL;
+    problem->mask = problem->start = nullptr;
+    problem->host = nullptr;
 }

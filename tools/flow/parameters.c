@@ -38,12 +38,12 @@ const char *lattice_name(const tufa_velocity_set *lattice)
 
 const char *parse_case(const char *text, void *target)
 {
-    return find_name(text, case_names, CASE_COUNT, target) ? NULL : "cavity, cylinder or volume";
+    return find_name(text, case_names, CASE_COUNT, target) ? nullptr : "cavity, cylinder or volume";
 }
 
 static const char *parse_collision(const char *text, void *target)
 {
-    return find_name(text, collision_names, COUNT_OF(collision_names), target) ? NULL
+    return find_name(text, collision_names, COUNT_OF(collision_names), target) ? nullptr
                                                                                : "trt, bgk or regularized";
 }
 
@@ -53,28 +53,28 @@ static const char *parse_lattice(const char *text, void *target)
     if (!find_name(text, lattice_names, COUNT_OF(lattice_names), &index))
         return "d2q9, d3q19 or d3q27";
     *(const tufa_velocity_set **)target = lattices[index];
-    return NULL;
+    return nullptr;
 }
 
 static const char *parse_amount(const char *text, void *target)
 {
     double *value = target;
     return scan_number(&text, value) && !*text && *value >= 0 && isfinite(*value)
-               ? NULL
+               ? nullptr
                : "a finite number from 0 up";
 }
 
 static const char *parse_force(const char *text, void *target)
 {
     const char *const expected = "one finite number, or one for each axis between commas";
-    force_list force = {0};
+    force_list force = {};
     do {
         double *value = &force.values[force.count];
         if (force.count++ == 3 || !scan_number(&text, value) || isinf(*value))
             return expected;
     } while (scan_word(&text, ","));
     *(force_list *)target = force;
-    return *text ? expected : NULL;
+    return *text ? expected : nullptr;
 }
 
 static const struct parameter {

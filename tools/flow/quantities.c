@@ -36,10 +36,10 @@ static tufa_status take_lengths(tufa_field *vectors, tufa_field *lengths)
     tufa_sweep_options options = tufa_sweep_defaults(lengths);
     options.coefficients[0] = vectors;
     const tufa_stencil *stencil = tufa_field_components(vectors) == 2 ? &length_in_2d : &length_in_3d;
-    tufa_sweep *sweep = NULL;
+    tufa_sweep *sweep = nullptr;
     tufa_status status = tufa_sweep_create(tufa_field_grid(lengths), stencil, &options, &sweep);
     if (status == TUFA_OK)
-        status = tufa_sweep_run(sweep, NULL, 1);
+        status = tufa_sweep_run(sweep, nullptr, 1);
     tufa_sweep_destroy(sweep);
     return status;
 }
@@ -60,6 +60,6 @@ tufa_field *measure_quantity(tufa_flow *flow, quantity which)
 
 const char *parse_quantity(const char *text, void *target)
 {
-    return find_name(text, names, QUANTITY_COUNT, target) ? NULL
+    return find_name(text, names, QUANTITY_COUNT, target) ? nullptr
                                                           : "velocity, speed, density, pressure or vorticity";
 }

@@ -8,10 +8,10 @@
 /* Returns the pictures' descriptions. */
 static json_t *write_outputs(flow_job *job, tufa_flow *flow, const char *save)
 {
-    tufa_field *field = save ? measure_quantity(flow, job->saved) : NULL;
+    tufa_field *field = save ? measure_quantity(flow, job->saved) : nullptr;
     save_field(field, save);
     tufa_field_destroy(field);
-    field = job->pictures.count ? measure_quantity(flow, job->drawn) : NULL;
+    field = job->pictures.count ? measure_quantity(flow, job->drawn) : nullptr;
     json_t *pictures = draw_field(field, &job->pictures);
     tufa_field_destroy(field);
     return pictures;

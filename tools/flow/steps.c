@@ -29,7 +29,7 @@ static tufa_field *guess_pressure(const flow_problem *problem, tufa_grid *grid)
     check(context, tufa_field_create(grid, TUFA_F32, 1, &pressure));
     check(context, tufa_diffusion_create(grid, &options, &diffusion));
     const tufa_status status =
-        tufa_diffusion_solve(diffusion, pressure, NULL, &(tufa_solve_options){.tolerance = 1e-4}, NULL);
+        tufa_diffusion_solve(diffusion, pressure, nullptr, &(tufa_solve_options){.tolerance = 1e-4}, nullptr);
     check(context, status == TUFA_NOT_CONVERGED ? TUFA_OK : status);
     tufa_diffusion_destroy(diffusion);
     return pressure;
@@ -52,10 +52,10 @@ tufa_flow *start_flow(const flow_problem *problem, tufa_grid *grid)
 {
     const tufa_context *context = tufa_grid_context(grid);
     const bool has_drop = problem->pressure_drop > 0 && tufa_grid_active_count(grid) <= TUFA_MAX_UNKNOWNS;
-    tufa_field *pressure = has_drop ? guess_pressure(problem, grid) : NULL;
+    tufa_field *pressure = has_drop ? guess_pressure(problem, grid) : nullptr;
     tufa_flow *flow;
     check(context, tufa_flow_create(grid, &problem->options, &flow));
-    tufa_field *velocity = problem->start ? import_velocity(problem, flow) : NULL;
+    tufa_field *velocity = problem->start ? import_velocity(problem, flow) : nullptr;
     check(context, tufa_flow_start(flow, pressure, velocity));
     tufa_field_destroy(pressure);
     tufa_field_destroy(velocity);

@@ -7,7 +7,8 @@
 #include "pores.h"
 
 /* The default driving aims below both, so that the fluid is nearly incompressible. */
-static const double most_speed = 0.03, most_pressure_drop = 0.003;
+constexpr double most_speed = 0.03;
+constexpr double most_pressure_drop = 0.003;
 
 static tufa_volume *load_pores(const flow_problem *problem)
 {

@@ -70,7 +70,7 @@ static tufa_status compute_dipoles(particle_job *job, bool measure)
 
 static tufa_status compute_lj(particle_job *job, bool measure)
 {
-    const tufa_status status = tufa_lj_compute(job->lj, measure ? &job->pairs : NULL);
+    const tufa_status status = tufa_lj_compute(job->lj, measure ? &job->pairs : nullptr);
     const double attraction = pow(job->params.sigma / job->cutoff, 6);
     job->potential_energy = job->pairs.energy;
     job->cutoff_energy = (double)job->pairs.pairs * 4 * job->params.epsilon * attraction * (attraction - 1);
@@ -108,14 +108,14 @@ static void print_law(const force_law *law)
 static json_t *law_to_json(const force_law *law)
 {
     particle_params defaults;
-    apply_settings(law->name, law->parameters, &(text_list){0}, &defaults);
+    apply_settings(law->name, law->parameters, &(text_list){}, &defaults);
     return json_pack("{s:s, s:s, s:o}", "name", law->name, "summary", law->summary, "parameters",
                      settings_to_json(law->parameters, &defaults));
 }
 
 void list_laws(bool json)
 {
-    json_t *list = json ? json_array() : NULL;
+    json_t *list = json ? json_array() : nullptr;
     for (int i = 0; i < COUNT_OF(laws); i++) {
         if (json)
             json_array_append_new(list, law_to_json(&laws[i]));

@@ -43,15 +43,15 @@ void choose_origin(particle_job *job)
     if (job->options->precision == TUFA_F64 || is_periodic(&job->domain) || !count)
         return;
     tufa_particles *exact;
-    double(*positions)[3] = allocate_vectors(job), middle[3];
+    double (*positions)[3] = allocate_vectors(job), middle[3];
     check(job->host, tufa_particles_create(job->host, 3, TUFA_F64, count, &exact));
     check(job->host, tufa_particles_import(exact, job->table));
-    check(job->host, tufa_particles_read(exact, TUFA_POSITION, positions, NULL));
+    check(job->host, tufa_particles_read(exact, TUFA_POSITION, positions, nullptr));
     if (find_far_middle(positions, count, middle)) {
         for (int axis = 0; axis < 3; axis++)
             job->origin[axis] = middle[axis];
         shift(positions, count, -1, job->origin);
-        check(job->context, tufa_particles_write(job->particles, TUFA_POSITION, positions, NULL));
+        check(job->context, tufa_particles_write(job->particles, TUFA_POSITION, positions, nullptr));
     }
     tufa_particles_destroy(exact);
     tufa_memory_free(job->host, positions);
@@ -64,12 +64,12 @@ void export_positions(const particle_job *job)
         return;
     }
     const int64_t count = tufa_particles_count(job->particles);
-    double(*positions)[3] = allocate_vectors(job);
-    check(job->context, tufa_particles_read(job->particles, TUFA_POSITION, positions, NULL));
+    double (*positions)[3] = allocate_vectors(job);
+    check(job->context, tufa_particles_read(job->particles, TUFA_POSITION, positions, nullptr));
     shift(positions, count, 1, job->origin);
     tufa_particles *exact;
     check(job->host, tufa_particles_create(job->host, 3, TUFA_F64, count, &exact));
-    check(job->host, tufa_particles_write(exact, TUFA_POSITION, positions, NULL));
+    check(job->host, tufa_particles_write(exact, TUFA_POSITION, positions, nullptr));
     check(job->host, tufa_particles_export(exact, TUFA_POSITION, job->table));
     tufa_particles_destroy(exact);
     tufa_memory_free(job->host, positions);

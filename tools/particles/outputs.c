@@ -18,7 +18,7 @@ static bool name_picture(const particle_options *options, int axis, char path[PA
 
 static bool ends_in(const char *path, const char *extension)
 {
-    const char *dot = path ? strrchr(path, '.') : NULL;
+    const char *dot = path ? strrchr(path, '.') : nullptr;
     return dot && strcasecmp(dot, extension) == 0;
 }
 

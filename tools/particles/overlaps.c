@@ -6,12 +6,15 @@ enum {
 };
 
 /* In units of the repulsion's sigma and epsilon. The gentle force is common between a liquid's atoms. */
-static const double repulsion_reach = 1.122462, gentle_force = 150, mobility = 1e-3, longest_move = 0.1;
+constexpr double repulsion_reach = 1.122462;
+constexpr double gentle_force = 150;
+constexpr double mobility = 1e-3;
+constexpr double longest_move = 0.1;
 
 /* Moves each particle a little along its force, and returns whether all forces were gentle. */
 static bool give_way(const particle_job *job, double sigma, double (*positions)[3], double (*forces)[3])
 {
-    check(job->context, tufa_particles_read(job->particles, TUFA_FORCE, forces, NULL));
+    check(job->context, tufa_particles_read(job->particles, TUFA_FORCE, forces, nullptr));
     const int64_t count = tufa_particles_count(job->particles);
     double strongest = 0;
     for (int64_t i = 0; i < count; i++) {
@@ -21,7 +24,7 @@ static bool give_way(const particle_job *job, double sigma, double (*positions)[
             positions[i][axis] += share * f[axis];
         strongest = fmax(strongest, force);
     }
-    check(job->context, tufa_particles_write(job->particles, TUFA_POSITION, positions, NULL));
+    check(job->context, tufa_particles_write(job->particles, TUFA_POSITION, positions, nullptr));
     return strongest < gentle_force;
 }
 
@@ -32,11 +35,11 @@ void part_particles(const particle_job *job, double edge)
     const double sigma = job->law->short_range ? fmin(job->params.sigma, room) : room;
     const tufa_verlet_options reach = {repulsion_reach * sigma, TUFA_NO_SKIN, job->domain};
     tufa_lj *repulsion = open_lj(job, &reach, &(tufa_lj_options){.sigma = sigma});
-    double(*positions)[3] = allocate_vectors(job), (*forces)[3] = allocate_vectors(job);
-    check(job->context, tufa_particles_read(job->particles, TUFA_POSITION, positions, NULL));
+    double (*positions)[3] = allocate_vectors(job), (*forces)[3] = allocate_vectors(job);
+    check(job->context, tufa_particles_read(job->particles, TUFA_POSITION, positions, nullptr));
     int moves = 0;
     for (bool parted = false; !parted && moves < MAX_MOVES; moves++) {
-        check(job->context, tufa_lj_compute(repulsion, NULL));
+        check(job->context, tufa_lj_compute(repulsion, nullptr));
         parted = give_way(job, sigma, positions, forces);
     }
     say("pushed the random particles about %.2g apart, in %d moves", 0.9 * sigma, moves);

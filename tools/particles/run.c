@@ -27,7 +27,7 @@ int command_particles(int argc, char **argv)
          &run.generate},
         {"box", "L", "the edge of lj's periodic cube (default: the file's box)", parse_positive, &run.box},
         {"cutoff", "R", "for lj (default: 2.5 sigma)", parse_positive, &run.cutoff},
-        {"direct", NULL, "for gravity and dipoles: sum every pair", parse_flag, &run.direct},
+        {"direct", nullptr, "for gravity and dipoles: sum every pair", parse_flag, &run.direct},
         {"steps", "N", "how many steps to take (default: 0, which only evaluates)", parse_count, &run.steps},
         {"set", "NAME=VALUE", "a parameter; may be repeated", parse_repeated, &run.settings},
         {"precision", "f32|f64", "of the stored particles (default: f64)", parse_precision, &run.precision},

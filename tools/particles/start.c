@@ -18,7 +18,7 @@ const char *parse_generator(const char *text, void *target)
         if (scan_word(&rest, names[kind]) && scan_number(&rest, &count) && !*rest && count == trunc(count) &&
             count >= 0 && count <= TUFA_MAX_PARTICLES) {
             *(generator *)target = (generator){kind, (int64_t)count};
-            return NULL;
+            return nullptr;
         }
     }
     return "plummer:N, cube:N, lattice:N, sc:N or fcc:N, for up to 1e9 particles";
@@ -184,7 +184,7 @@ static void read_particles(particle_job *job)
 void start_particles(particle_job *job)
 {
     const particle_options *options = job->options;
-    if ((options->input != NULL) == (options->generate.kind != NOT_GIVEN))
+    if ((options->input != nullptr) == (options->generate.kind != NOT_GIVEN))
         fail(EXIT_BAD_INPUT, "give either --input FILE or --generate plummer|cube|lattice:N");
     if (options->columns && !options->input)
         fail(EXIT_BAD_INPUT, "--columns is for --input");

@@ -8,7 +8,8 @@ enum {
 };
 
 /* Drifts are shares of the energies in play. */
-static const double drift_to_warn_of = 0.01, drift_to_stop_at = 1;
+constexpr double drift_to_warn_of = 0.01;
+constexpr double drift_to_stop_at = 1;
 
 double kinetic_energy(const particle_job *job)
 {

@@ -51,10 +51,7 @@
     TUFA_DEFINE_BATCH_(name, params_type, precision, avx2, TUFA_FOR_AVX2_) \
     TUFA_DEFINE_BATCH_(name, params_type, precision, avx512, TUFA_FOR_AVX512_)
 
-#define TUFA_BATCHES_(prefix)                                \
-    {                                                        \
-        prefix##_portable_, prefix##_avx2_, prefix##_avx512_ \
-    }
+#define TUFA_BATCHES_(prefix) {prefix##_portable_, prefix##_avx2_, prefix##_avx512_}
 
 #define TUFA_DEFINE_POINTWISE_wide(name, params_type, ...)
 #define TUFA_DEFINE_POINTWISE_narrow(name, params_type, ...)                                               \

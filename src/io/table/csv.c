@@ -30,7 +30,7 @@ static bool is_number(tf_span text)
 static bool has_number_at(char *line, tf_dialect dialect, int index)
 {
     tf_field fields[TUFA_MAX_COLUMNS];
-    return tf_split_row(line, dialect, fields, TUFA_MAX_COLUMNS, NULL) > index &&
+    return tf_split_row(line, dialect, fields, TUFA_MAX_COLUMNS, nullptr) > index &&
            is_number(fields[index].text);
 }
 
@@ -40,7 +40,7 @@ static bool names_positions(header *found)
     for (const char *separator = separators; *separator; separator++) {
         tf_field fields[TUFA_MAX_COLUMNS];
         found->dialect = (tf_dialect){*separator, true};
-        const int count = tf_split_row(found->text, found->dialect, fields, TUFA_MAX_COLUMNS, NULL);
+        const int count = tf_split_row(found->text, found->dialect, fields, TUFA_MAX_COLUMNS, nullptr);
         int at[3] = {-1, -1, -1};
         for (int i = 0, axis; i < TF_MIN(count, TUFA_MAX_COLUMNS); i++)
             if (tf_column_meaning(fields[i].text, &axis) == TUFA_POSITION)
@@ -56,7 +56,7 @@ static bool names_positions(header *found)
  * comment, as NumPy writes it, unless a plain line will do. */
 static header find_header(char *text)
 {
-    header best = {0};
+    header best = {};
     for (int64_t line = 1; *text && line <= MAX_TITLE_LINES; line++, text = tf_next_line(text)) {
         header candidate = {.text = text + strspn(text, " "), .line = line};
         candidate.commented = *candidate.text == '#';
@@ -115,7 +115,7 @@ static tufa_status read_without_header(tufa_table *table, const char *columns)
         row = tf_next_line(row);
     tf_dialect dialect = {',', true};
     for (const char *separator = separators; *separator; separator++)
-        if (tf_split_row(row, (tf_dialect){*separator, true}, NULL, 0, NULL) > 1) {
+        if (tf_split_row(row, (tf_dialect){*separator, true}, nullptr, 0, nullptr) > 1) {
             dialect.separator = *separator;
             break;
         }

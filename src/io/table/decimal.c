@@ -60,7 +60,7 @@ static double scale_slowly(const char *text, const char *end, int exponent)
         if (is_digit(*text))
             *to++ = *text;
     snprintf(to, TF_DECIMAL_BYTES, "e%d", exponent);
-    return strtod(plain, NULL);
+    return strtod(plain, nullptr);
 }
 
 static bool parse_exponent(const char *text, const char *end, int *exponent)
@@ -87,7 +87,7 @@ static bool parse_unsigned(const char *text, const char *end, double *value, cha
 {
     uint64_t digits = 0;
     int significant = 0;
-    const char *at = text, *marked = NULL;
+    const char *at = text, *marked = nullptr;
     for (; at < end; at++) {
         if (is_digit(*at)) {
             significant += significant || *at != '0';
@@ -99,7 +99,7 @@ static bool parse_unsigned(const char *text, const char *end, double *value, cha
         }
     }
     *mark = marked ? *marked : '\0';
-    if (at - text == (marked != NULL))
+    if (at - text == (marked != nullptr))
         return parse_name(text, (size_t)(end - text), value);
     int exponent = marked ? (int)(marked + 1 - at) : 0;
     if (at < end && !parse_exponent(at, end, &exponent))
@@ -155,10 +155,10 @@ static decimal round_slowly(double value)
         char text[TF_DECIMAL_BYTES];
         snprintf(text, sizeof text, "%.*e", length - 1, value);
         const char *end = strchr(text, 'e');
-        decimal result = {0, (int)strtol(end + 1, NULL, 10) - (length - 1)};
+        decimal result = {0, (int)strtol(end + 1, nullptr, 10) - (length - 1)};
         for (const char *at = text; at < end; at++)
             result.digits = is_digit(*at) ? 10 * result.digits + (uint64_t)(*at - '0') : result.digits;
-        if (length == EXACT_DIGITS || strtod(text, NULL) == value)
+        if (length == EXACT_DIGITS || strtod(text, nullptr) == value)
             return result;
     }
 }

@@ -2,8 +2,6 @@
 #ifndef TF_DECIMAL_H
 #define TF_DECIMAL_H
 
-#include <stdbool.h>
-
 enum {
     TF_DECIMAL_BYTES = 32, /* more than any number takes */
 };

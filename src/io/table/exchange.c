@@ -22,7 +22,7 @@ static tufa_status open_exchange(const tufa_particles *particles, const tufa_tab
 static double *numbers_of(const tufa_table *table, tufa_attribute attribute, int component)
 {
     const int index = tf_table_find(table, attribute, component);
-    return index < 0 ? NULL : table->columns[index].numbers;
+    return index < 0 ? nullptr : table->columns[index].numbers;
 }
 
 /* Half a vector is more likely a misspelling than a wish for zeros. */
@@ -32,9 +32,9 @@ static tufa_status check_whole(const tufa_particles *particles, const tufa_table
     const int components = particles->attributes[held == TF_MOMENTUM ? TUFA_VELOCITY : held].components;
     *present = held == TUFA_POSITION;
     for (int c = 0; c < 3; c++)
-        *present |= numbers_of(table, held, c) != NULL;
+        *present |= numbers_of(table, held, c) != nullptr;
     for (int c = 0; c < 3 && *present; c++)
-        if ((numbers_of(table, held, c) != NULL) != (c < components))
+        if ((numbers_of(table, held, c) != nullptr) != (c < components))
             return TF_FAIL(particles->context, TUFA_INVALID,
                            c < components ? "there is no column %s"
                                           : "the set has no dimension for column %s",
@@ -46,7 +46,7 @@ static tufa_status import_attribute(tufa_particles *particles, const tufa_table 
                                     double *values)
 {
     const tufa_attribute attribute = held == TF_MOMENTUM ? TUFA_VELOCITY : held;
-    const double *masses = held == TF_MOMENTUM ? numbers_of(table, TUFA_MASS, 0) : NULL;
+    const double *masses = held == TF_MOMENTUM ? numbers_of(table, TUFA_MASS, 0) : nullptr;
     for (int c = 0; c < particles->attributes[attribute].components; c++) {
         const double *from = numbers_of(table, held, c);
         for (int64_t row = 0; row < table->rows; row++)
@@ -58,7 +58,7 @@ static tufa_status import_attribute(tufa_particles *particles, const tufa_table 
 
 tufa_status tufa_particles_import(tufa_particles *particles, const tufa_table *table)
 {
-    bool present[TF_MOMENTUM + 1] = {0};
+    bool present[TF_MOMENTUM + 1] = {};
     for (tufa_attribute held = 0; held <= TF_MOMENTUM; held++)
         if (tf_is_state(held))
             TF_TRY(check_whole(particles, table, held, &present[held]));
@@ -80,13 +80,13 @@ static tf_table_column *find_column(tufa_table *table, const tf_attribute *attri
     if (held != TF_NO_ATTRIBUTE) {
         const int index = tf_table_find(table, held, component);
         snprintf(name, TF_NAME_BYTES, "%s", tf_column_name(held, component));
-        return index < 0 ? NULL : &table->columns[index];
+        return index < 0 ? nullptr : &table->columns[index];
     }
     snprintf(name, TF_NAME_BYTES, attribute->components > 1 ? "%s_%d" : "%s", attribute->name, component);
     for (int i = 0; i < table->column_count; i++)
         if (strcmp(table->columns[i].name, name) == 0)
             return &table->columns[i];
-    return NULL;
+    return nullptr;
 }
 
 static tufa_status put_component(tufa_table *table, const tf_attribute *attribute, tufa_attribute held,
@@ -94,7 +94,7 @@ static tufa_status put_component(tufa_table *table, const tf_attribute *attribut
 {
     char name[TF_NAME_BYTES];
     tf_table_column *column = find_column(table, attribute, held, component, name);
-    double *numbers = column ? column->numbers : NULL;
+    double *numbers = column ? column->numbers : nullptr;
     if (!numbers)
         TF_TRY(tf_table_allocate(table, table->rows, sizeof *numbers, &numbers));
     if (!column) {
@@ -107,7 +107,7 @@ static tufa_status put_component(tufa_table *table, const tf_attribute *attribut
         column = &table->columns[table->column_count - 1];
     }
     tufa_memory_free(table->context, column->texts);
-    column->texts = NULL;
+    column->texts = nullptr;
     column->kind = TF_KIND_REAL;
     column->numbers = memcpy(numbers, values, (size_t)table->rows * sizeof *numbers);
     return TUFA_OK;

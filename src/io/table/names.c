@@ -38,7 +38,7 @@ static size_t make_key(const char *name, const char *end, char key[KEY_BYTES])
 
 static bool is_vector(tufa_attribute attribute)
 {
-    return vocabulary[attribute].columns[1] != NULL;
+    return vocabulary[attribute].columns[1] != nullptr;
 }
 
 static tufa_attribute find_alias(const char *key, bool vector)

@@ -36,7 +36,7 @@ static const char *default_columns(int64_t count, bool dipoles)
     case 6: return dipoles ? "x,y,z,mx,my,mz" : "x,y,z,vx,vy,vz";
     case 7: return dipoles ? "x,y,z,m,mx,my,mz" : "x,y,z,m,vx,vy,vz";
     case 10: return "x,y,z,m,vx,vy,vz,mx,my,mz";
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -140,7 +140,7 @@ typedef union {
 
 static scalar load(const char *from, int64_t bytes, bool big_endian)
 {
-    scalar value = {0};
+    scalar value = {};
     for (int64_t i = 0; i < bytes; i++)
         value.bytes[i] = (uint8_t)from[big_endian == TF_HOST_IS_BIG_ENDIAN ? i : bytes - 1 - i];
     return value;

@@ -21,7 +21,7 @@ static char *write_cell(const tf_row_writer *writer, const tf_table_column *colu
     double real = 0;
     char mark;
     switch (column->kind) {
-    case TF_KIND_INTEGER: return mempcpy(to, &(int64_t){strtoll(text, NULL, 10)}, sizeof(int64_t));
+    case TF_KIND_INTEGER: return mempcpy(to, &(int64_t){strtoll(text, nullptr, 10)}, sizeof(int64_t));
     case TF_KIND_LOGICAL: return mempcpy(to, &(uint8_t){(*text | ' ') == 't'}, 1);
     case TF_KIND_REAL:
         tf_decimal_parse(text, text + strlen(text), &real, &mark);

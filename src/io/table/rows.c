@@ -44,7 +44,7 @@ static char *scan_quoted(char *at, char separator, tf_field *field)
     char *end = strchrnul(at + 1, '"');
     while (*end && end[1] == '"')
         end = strchrnul(end + 2, '"');
-    tf_field rest = {0};
+    tf_field rest = {};
     char *after = *end ? scan_plain(end + 1, separator, &rest) : end;
     *field = (tf_field){{at + 1, end}, true, !*end || rest.text.end > rest.text.begin};
     return after;
@@ -105,7 +105,7 @@ static tufa_status skip_comment(tufa_table *table, tf_dialect dialect, row_start
     double value;
     char mark;
     if (x > 0 && !tf_is_state(table->columns[0].attribute) &&
-        tf_split_row(row.text, dialect, fields, TUFA_MAX_COLUMNS, NULL) == table->column_count &&
+        tf_split_row(row.text, dialect, fields, TUFA_MAX_COLUMNS, nullptr) == table->column_count &&
         tf_decimal_parse(fields[x].text.begin, fields[x].text.end, &value, &mark))
         return TF_BAD_TABLE(table,
                             "line %lld could be a comment or a particle: remove it, or quote its first field",
@@ -125,7 +125,7 @@ static tufa_status find_rows(tufa_table *table, tf_dialect dialect, row_start ro
         } else if (!is_line_end(row.text[strspn(row.text, blanks)])) {
             rows[(*count)++] = row;
             if (dialect.csv && memchr(row.text, '"', (size_t)(next - row.text))) {
-                tf_split_row(row.text, dialect, NULL, 0, &next);
+                tf_split_row(row.text, dialect, nullptr, 0, &next);
                 lines = count_newlines(row.text, next);
             }
         }
@@ -153,10 +153,10 @@ typedef struct {
 static row_outcome parse_row(tufa_table *table, tf_dialect dialect, char *text, int64_t row)
 {
     tf_field fields[TUFA_MAX_COLUMNS];
-    const int count = tf_split_row(text, dialect, fields, TUFA_MAX_COLUMNS, NULL);
+    const int count = tf_split_row(text, dialect, fields, TUFA_MAX_COLUMNS, nullptr);
     if (count > TUFA_MAX_COLUMNS)
         return (row_outcome){.fault = FIELD_COUNT, .count = count};
-    row_outcome outcome = {0};
+    row_outcome outcome = {};
     for (int i = 0; i < count; i++) {
         if (fields[i].broken)
             return (row_outcome){.fault = BROKEN_QUOTE};

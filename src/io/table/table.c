@@ -10,7 +10,7 @@
 
 tufa_status tufa_table_create(tufa_context *context, int64_t rows, tufa_table **table)
 {
-    *table = NULL;
+    *table = nullptr;
     if (rows < 0 || rows > TUFA_MAX_PARTICLES)
         return TF_FAIL(context, TUFA_INVALID, "a table has 0 to %d rows, not %lld", TUFA_MAX_PARTICLES,
                        (long long)rows);
@@ -79,7 +79,7 @@ static tufa_status tidy_text(const tufa_table *table, size_t bytes)
         memmove(text, text + 3, bytes - 2);
     if (!text[strspn(text, " \t\r\n")])
         return TF_BAD_TABLE(table, "the file is empty");
-    for (char *at = strchr(text, '\n') ? NULL : strchr(text, '\r'); at; at = strchr(at, '\r'))
+    for (char *at = strchr(text, '\n') ? nullptr : strchr(text, '\r'); at; at = strchr(at, '\r'))
         *at = '\n';
     return TUFA_OK;
 }
@@ -93,7 +93,7 @@ static bool starts_with_count(const char *text)
 
 static tufa_status read_table(tufa_table *table, const tf_input *input, const tufa_table_options *options)
 {
-    char magic[sizeof TF_NPY_MAGIC] = {0};
+    char magic[sizeof TF_NPY_MAGIC] = {};
     TF_TRY(tf_input_read(input, 0, TF_MIN(input->bytes, (int64_t)sizeof magic - 1), magic));
     if (strcmp(magic, TF_NPY_MAGIC) == 0)
         return tf_table_read_npy(table, input, options);
@@ -126,13 +126,13 @@ static tufa_status add_z(tufa_table *table)
 tufa_status tufa_table_read(tufa_context *context, const char *path, const tufa_table_options *options,
                             tufa_table **table)
 {
-    *table = NULL;
+    *table = nullptr;
     tf_input input;
     TF_TRY(tf_input_open(context, path, &input));
-    input.path = NULL; /* all messages get it below */
+    input.path = nullptr; /* all messages get it below */
     tufa_status status = tufa_table_create(context, 0, table);
     if (status == TUFA_OK)
-        status = read_table(*table, &input, options ? options : &(tufa_table_options){0});
+        status = read_table(*table, &input, options ? options : &(tufa_table_options){});
     close(input.descriptor);
     if (status == TUFA_OK && options && options->add_z)
         status = add_z(*table);
@@ -141,6 +141,6 @@ tufa_status tufa_table_read(tufa_context *context, const char *path, const tufa_
         return TUFA_OK;
     }
     tufa_table_destroy(*table);
-    *table = NULL;
+    *table = nullptr;
     return TF_FAIL(context, status, "%s: %s", path, tufa_context_error(context));
 }

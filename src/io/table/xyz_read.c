@@ -77,7 +77,7 @@ static tufa_status read_periodic(tufa_table *table, tf_span text)
         const tf_span word = take_word(&text, ARRAY_SYNTAX);
         if (!tf_span_length(word) || !strchr("TtFf10", *word.begin))
             return TF_BAD_TABLE(table, "line 2: pbc needs T or F for each of 3 axes");
-        table->facts.domain.periodic[axis] = strchr("Tt1", *word.begin) != NULL;
+        table->facts.domain.periodic[axis] = strchr("Tt1", *word.begin) != nullptr;
     }
     return TUFA_OK;
 }
@@ -173,7 +173,8 @@ static tufa_status add_plain_columns(tufa_table *table, char *first_row)
 {
     TF_TRY(tf_table_add_list(table, "species,x,y,z"));
     table->columns[0].kind = TF_KIND_TEXT;
-    for (int count = tf_split_row(first_row, xyz_dialect, NULL, 0, NULL); table->column_count < count;) {
+    for (int count = tf_split_row(first_row, xyz_dialect, nullptr, 0, nullptr);
+         table->column_count < count;) {
         char name[32];
         snprintf(name, sizeof name, "column%d", table->column_count + 1);
         TF_TRY(tf_table_add_list(table, name));
@@ -200,7 +201,7 @@ static tufa_status check_count(tufa_table *table, char *text, long long count)
 tufa_status tf_table_read_xyz(tufa_table *table)
 {
     char *keys = tf_next_line(table->contents), *body = tf_next_line(keys);
-    TF_TRY(check_count(table, body, strtoll(table->contents, NULL, 10)));
+    TF_TRY(check_count(table, body, strtoll(table->contents, nullptr, 10)));
     *strchrnul(keys, '\n') = '\0';
     TF_TRY(read_keys(table, keys));
     if (!table->column_count)

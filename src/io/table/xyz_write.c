@@ -103,6 +103,6 @@ tufa_status tf_table_write_xyz(const tufa_table *table, FILE *stream)
     if (isfinite(facts->energy))
         write_number(" energy=", facts->energy, stream);
     fprintf(stream, " pbc=\"%c %c %c\"%s\n", "FT"[facts->domain.periodic[0]], "FT"[facts->domain.periodic[1]],
-            "FT"[facts->domain.periodic[2]], table -> keys ? table -> keys : "");
+            "FT"[facts->domain.periodic[2]], table->keys ? table->keys : "");
     return tf_table_write_rows(&writer, stream);
 }
