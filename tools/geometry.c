@@ -227,8 +227,9 @@ const char *parse_phase(const char *text, void *target)
     const char *const expected = "up to 64 values V or rising ranges LO:HI, between commas";
     phase_list *phase = target;
     do {
-        if (phase->count == COUNT_OF(phase->ranges) || !scan_range(&text, &phase->ranges[phase->count++]))
+        if (phase->count == COUNT_OF(phase->ranges) || !scan_range(&text, &phase->ranges[phase->count]))
             return expected;
+        phase->count++;
     } while (scan_word(&text, ","));
     return *text ? expected : nullptr;
 }

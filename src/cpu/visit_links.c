@@ -4,6 +4,7 @@
 #include "cpu/batch.h"
 
 enum {
+    ROW_PLACES = TF_BATCH_ROW_BYTES / sizeof(int32_t),
     GROUPS = TUFA_BLOCK_CELLS / TF_GROUP_CELLS,
     TABLE_SIZE = 1000, /* the most cells in a block with its skin */
     BATCH_PLANES = TF_BATCH_CELLS / TF_WORD_CELLS,
@@ -197,7 +198,7 @@ TUFA_INLINE void list_group(const skin_table *table, int place, const tf_vector 
             const slot_vector next = *(const slot_vector *)(slots + (side ? -step : step)),
                               missing = next >> 31;
             const slot_vector chosen = next ^ (~bounces[side] & missing);
-            places += TF_BATCH_ROW_BYTES / sizeof *places;
+            places += ROW_PLACES;
             tf_vector_shuffle((tf_vector *)places, (const tf_vector *)&chosen, pack);
         }
     }
@@ -231,7 +232,7 @@ TUFA_INLINE void move_places(char *row, char *array, const int32_t *places, bool
 /* Fills the last group of each row of places with its first. Those cells then get the same values. */
 TUFA_INLINE void pad_places(int32_t *places, int directions, int count)
 {
-    for (int a = 0; a < directions; a++, places += TF_BATCH_ROW_BYTES / sizeof *places)
+    for (int a = 0; a < directions; a++, places += ROW_PLACES)
         *(slot_vector *)(places + count) = (slot_vector){} + places[0];
 }
 

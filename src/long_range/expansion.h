@@ -23,8 +23,10 @@ enum {
 };
 
 /* The terms whose degree lies from `lowest` to `highest`. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define FOR_TERMS(k, lowest, highest) \
     UNROLLED for (int k = TERMS_UP_TO((lowest) - 1); (k) < TERMS_UP_TO(highest); (k)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 TF_INLINE int degree_of(int k)
 {

@@ -71,8 +71,10 @@ TF_INLINE real inverse_root(real square)
 
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare their arguments
 #define FOR_LANES(lane) UNROLLED for (int lane = 0; (lane) < LANES; (lane)++)
 #define FOR_AXES(axis) UNROLLED for (int axis = 0; (axis) < 3; (axis)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 TF_INLINE lanes inverse_roots(lanes squares)
 {

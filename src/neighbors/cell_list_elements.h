@@ -11,6 +11,7 @@ enum {
 /* Marks the first slot of each bucket. */
 #define OPENS_BUCKET INT32_MIN
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define FOR_FLIGHT(k) TF_UNROLLED for (int k = 0; (k) < FLIGHT; (k)++)
 
 typedef struct {

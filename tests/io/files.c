@@ -37,7 +37,7 @@ char *read_file(const char *path, size_t *count)
     cr_assert(stream && fseek(stream, 0, SEEK_END) == 0, "opening %s", path);
     const size_t size = ftell(stream);
     char *bytes = test_allocate((int64_t)size + 1, 1);
-    rewind(stream);
+    cr_assert(fseek(stream, 0, SEEK_SET) == 0, "rewinding %s", path);
     cr_assert(fread(bytes, 1, size, stream) == size && fclose(stream) == 0, "reading %s", path);
     if (count)
         *count = size;

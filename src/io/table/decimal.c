@@ -67,7 +67,8 @@ static bool parse_exponent(const char *text, const char *end, int *exponent)
 {
     if ((*text | ' ') != 'e' && (*text | ' ') != 'd')
         return false;
-    const bool negative = ++text < end && *text == '-';
+    text++;
+    const bool negative = text < end && *text == '-';
     text += text < end && (negative || *text == '+');
     int size = 0;
     const char *first = text;
