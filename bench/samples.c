@@ -9,12 +9,12 @@ static const bench_sample samples[] = {
     /* Sandstone (Dong & Blunt 2009). The tortuosity is TauFactor's, at a tolerance of 3e-4, and the
      * permeability is the published 1360 mD, with voxels of 5.345 um. */
     {"berea", "berea.tif", "berea.zip", .pore = 0, .axis = 0,
-     .known = {{4.5475, 3e-4}, {0.04698, 0.25, .other_scheme = true}}},
+     .known = {{4.5475, 3e-4, false}, {0.04698, 0.25, .other_scheme = true}}},
     /* TauFactor's example of a cathode. The value is from conjugate gradients in double, to 1e-7. */
-    {"electrode", "electrode.tiff", nullptr, .pore = 0, .axis = 2, .known = {{2.07724, 1e-4}}},
+    {"electrode", "electrode.tiff", nullptr, .pore = 0, .axis = 2, .known = {{2.07724, 1e-4, false}}},
     /* TauFactor's own benchmark, with its published value (Kench, Squires & Cooper 2023). */
     {"taufactor500", "TF-500x500x500-1x2x6-v3.tiff", "taufactor500.zip", .pore = 255, .axis = 2,
-     .known = {{4.2431, 3e-4}}},
+     .known = {{4.2431, 3e-4, false}}},
 };
 
 const bench_sample *bench_find_sample(const char *name)

@@ -101,7 +101,7 @@ static json_t *label_to_json(const tufa_label *label, double cells)
     json_t *spans = json_array();
     for (int axis = 0; axis < 3; axis++)
         if (label->spans[axis])
-            json_array_append_new(spans, json_stringn("xyz" + axis, 1));
+            json_array_append_new(spans, json_stringn(&"xyz"[axis], 1));
     return json_pack("{s:o, s:I, s:f, s:o}", "value", plain_number_to_json(label->value), "count",
                      (json_int_t)label->count, "fraction", label->count / cells, "spans", spans);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     MAX_THREADS = 4096,
@@ -185,5 +186,7 @@ const char *tufa_type_name(tufa_type type)
 
 double tf_clock(void)
 {
-    return omp_get_wtime();
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

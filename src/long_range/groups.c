@@ -18,10 +18,7 @@ static group_args args_of(const tf_sums *sums)
                         .per_strength = sums->walk.per_strength,
                         .dipole_column = tf_particles_column(tree->particles, TUFA_DIPOLE),
                         .probes = (tf_probe *)sums->walk.probes,
-                        .dipoles = (tf_body *)sums->walk.dipoles,
-                        .groups = (tf_group *)sums->walk.groups,
-                        .samples = sums->samples,
-                        .copies = sums->copies};
+                        .samples = sums->samples};
 }
 
 static tufa_status find_strength(tf_sums *sums)
@@ -35,11 +32,22 @@ static tufa_status find_strength(tf_sums *sums)
     return TUFA_OK;
 }
 
+static tufa_status gather_dipoles(tf_sums *sums, group_args *args)
+{
+    tufa_context *context = sums->tree->particles->context;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args->count, sizeof *args->dipoles, &args->dipoles));
+    sums->walk.dipoles = args->dipoles;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args->count, sizeof *args->chances, &args->chances));
+    TF_TRY(TF_FOR_EACH(context, gather_dipole, args->count, args));
+    return context->backend->scan(context, args->chances, args->count, &args->all_chances);
+}
+
 static tufa_status list_groups(tf_sums *sums, group_args *args)
 {
     tufa_context *context = sums->tree->particles->context;
     const int64_t nodes = sums->walk.node_count;
     int32_t groups = 0;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, nodes + 1, sizeof *args->numbers, &args->numbers));
     TF_TRY(context->backend->fill(context, args->numbers + nodes, 0, sizeof groups));
     TF_TRY(TF_FOR_EACH(context, make_probe, nodes, args));
     TF_TRY(context->backend->scan_counts(context, args->numbers, nodes + 1));
@@ -48,6 +56,7 @@ static tufa_status list_groups(tf_sums *sums, group_args *args)
     sums->group_count = sums->samples + sums->copies + groups;
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, sums->group_count, sizeof *args->groups, &args->groups));
     sums->walk.groups = args->groups;
+    TF_TRY(TF_FOR_EACH(context, list_sample, sums->samples, args));
     TF_TRY(TF_FOR_EACH(context, list_group, nodes, args));
     return TF_FOR_EACH(context, ready_group, sums->group_count, args);
 }
@@ -62,14 +71,12 @@ tufa_status tf_sums_prepare(tf_sums *sums)
     walk->bodies = tree->bodies;
     TF_TRY(find_strength(sums));
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, tree->node_count, sizeof *walk->probes, &walk->probes));
-    if (sums->of_dipoles)
-        TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, tree->count, sizeof *walk->dipoles, &walk->dipoles));
 
     group_args args = args_of(sums);
-    TF_TRY(TF_FOR_EACH(context, gather_dipole, sums->of_dipoles ? tree->count : 0, &args));
-    TF_TRY(
-        tf_allocate(context, TUFA_OWNER_SCRATCH, tree->node_count + 1, sizeof *args.numbers, &args.numbers));
-    const tufa_status status = list_groups(sums, &args);
+    tufa_status status = sums->of_dipoles ? gather_dipoles(sums, &args) : TUFA_OK;
+    if (status == TUFA_OK)
+        status = list_groups(sums, &args);
+    tufa_memory_free(context, args.chances);
     tufa_memory_free(context, args.numbers);
     return status;
 }

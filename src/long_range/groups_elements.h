@@ -14,17 +14,24 @@ typedef struct {
 
     tf_probe *probes;
     tf_body *dipoles;
-    int32_t *numbers; /* 1 for a node that starts a group; after the scan, that group's number */
+    int64_t *chances, all_chances; /* of dipoles to be sampled; after the scan, of those before each */
+    int32_t *numbers;              /* 1 for a node that starts a group; after the scan, that group's number */
     tf_group *groups;
     int samples, copies;
 } group_args;
 
+/* Strong dipoles make most of a root mean square, so each is sampled in proportion to its size. */
 TF_ELEMENT(gather_dipole, group_args)
 {
     tf_body dipole = {{0, 0, 0}, 0};
-    for (int axis = 0; axis < 3; axis++)
+    double square = 0;
+    for (int axis = 0; axis < 3; axis++) {
         dipole.at[axis] = tf_column_get(&args->dipole_column, axis, args->order[i]) * args->per_strength;
+        square += dipole.at[axis] * dipole.at[axis];
+    }
+    dipole.mass = ceil(sqrt(square) * 0x1p30);
     args->dipoles[i] = dipole;
+    args->chances[i] = (int64_t)dipole.mass;
 }
 
 TF_INLINE float unless_zero(double share)
@@ -73,18 +80,27 @@ TF_ELEMENT(make_probe, group_args)
     args->numbers[i] = group_size(args->links, i) > 0;
 }
 
-/* One body from each equal stretch of the sorted order, off any rhythm that a lattice has there. */
-TF_INLINE int32_t sampled_body(const group_args *args, int64_t sample)
-{
-    const double golden = 0.6180339887498949 * (double)(sample + 1);
-    return (int32_t)(((double)sample + golden - floor(golden)) * (double)args->count / args->samples);
-}
-
 TF_INLINE void set_bodies(tf_group *group, int32_t start, int32_t count, int64_t row)
 {
     group->start = start;
     group->count = count;
     group->row = (int32_t)row;
+}
+
+/* One body from each equal share of the sorted order, off any rhythm that a lattice has there. */
+TF_ELEMENT(list_sample, group_args)
+{
+    const double golden = 0.6180339887498949 * (double)(i + 1);
+    const double share = ((double)i + golden - floor(golden)) / args->samples;
+    int64_t body = args->dipoles ? 0 : (int64_t)(share * (double)args->count);
+    for (int64_t end = args->dipoles ? args->count : 0; end - body > 1;) {
+        const int64_t middle = (body + end) / 2;
+        if ((double)args->chances[middle] <= share * (double)args->all_chances)
+            body = middle;
+        else
+            end = middle;
+    }
+    set_bodies(&args->groups[i], (int32_t)body, 1, args->count + i);
 }
 
 /* Each copy has rows of its own, since two samples may lie in one group. */
@@ -94,17 +110,17 @@ TF_ELEMENT(list_group, group_args)
         return;
     const int32_t start = args->links[i].start, count = group_size(args->links, i);
     set_bodies(&args->groups[args->samples + args->copies + args->numbers[i]], start, count, start);
-    for (int64_t sample = (int64_t)start * args->samples / args->count; sample < args->samples; sample++) {
-        const int32_t body = sampled_body(args, sample);
-        if (body >= start + count)
-            break;
-        if (body < start)
-            continue;
-        set_bodies(&args->groups[sample], body, 1, args->count + sample);
-        if (args->copies)
-            set_bodies(&args->groups[args->samples + sample], start, count,
-                       args->count + args->samples + sample * TF_GROUP_SIZE);
+    int sample = 0;
+    for (int end = args->copies; sample < end;) {
+        const int middle = (sample + end) / 2;
+        if (args->groups[middle].start < start)
+            sample = middle + 1;
+        else
+            end = middle;
     }
+    for (; sample < args->copies && args->groups[sample].start < start + count; sample++)
+        set_bodies(&args->groups[args->samples + sample], start, count,
+                   args->count + args->samples + (int64_t)sample * TF_GROUP_SIZE);
 }
 
 /* The radius of the smallest node about a body that has one. */
@@ -162,7 +178,8 @@ TF_INLINE float estimate_pull(const group_args *args, const tf_group *group)
             square += offset[axis] * offset[axis];
         }
         const float radius = node.radius * root_radius;
-        const bool holds_group = node.start <= group->start && group->start < node.start + node.count;
+        const bool holds_group =
+            node.start < group->start + group->count && group->start < node.start + node.count;
         const bool opens = node.children && (holds_group || radius * radius > square);
         index = opens ? tf_first_child(node.children) : node.next;
         if (opens || holds_group)

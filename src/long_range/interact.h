@@ -23,7 +23,9 @@ TF_INLINE frame frame_of(const tf_walk_args *args, int64_t index)
     const tf_group group = args->groups[index];
     const bool is_sample = index < args->samples, by_angle = args->criterion.tolerance == 0;
     const double per_unit = 1 / group.unit, softening = args->softening * per_unit;
-    const real angle = (real)args->criterion.angle * (real)(!is_sample ? 1 : by_angle ? 0.3 : 0.7);
+    const real angle = (real)args->criterion.angle * (real)(!is_sample                ? 1
+                                                            : by_angle && !TF_DIPOLES ? 0.3
+                                                                                      : 0.6);
     const real tolerance = (real)args->criterion.tolerance / (is_sample ? 16 : 1);
     const frame made = {group,
                         per_unit,
@@ -84,11 +86,12 @@ TF_INLINE verdict judge(const frame *f, const tf_probe *node)
         to_center += offset * offset;
         to_box += gap * gap;
     }
-    if (is_far_enough(f, node, group->radius, to_center))
+    /* Only the angle holds dipoles' errors down, so a node may never have more than half of it. */
+    const real radius = node->radius * f->root_radius;
+    const bool is_small = radius < group->radius;
+    if (is_far_enough(f, node, TF_DIPOLES && !is_small ? radius : group->radius, to_center))
         return FAR;
-    /* Only the angle holds dipoles' errors down, and here the node has all of it to itself. */
     to_box /= TF_DIPOLES ? 4 : 1;
-    const bool is_small = node->radius * f->root_radius < group->radius;
     return is_small && node->count >= LEAST_MID_COUNT && is_far_enough(f, node, 0, to_box) ? MID : closer;
 }
 

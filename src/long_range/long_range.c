@@ -7,8 +7,6 @@
 
 enum {
     LARGEST_DIRECT_COUNT = 2048, /* up to which the sample would cost more than a tree saves */
-    LEAST_SAMPLES = 256,
-    PARTICLES_A_SAMPLE = 256,
     MOST_TRIALS = 10,
     DIPOLE_LEAF_SIZE = 16, /* their pairs cost more, so it pays to sum fewer */
 };
@@ -29,7 +27,7 @@ static const tf_law *law_of(const tf_sums *sums, bool is_wide)
 static tf_criterion criterion_for(const tf_sums *sums, const tf_law *law, double error)
 {
     if (sums->of_dipoles)
-        return (tf_criterion){fmin(1.68 * pow(error, 1.0 / law->order), 0.8), 0};
+        return (tf_criterion){fmin(1.75 * pow(error, 1.0 / law->order), 0.8), 0};
     return (tf_criterion){0.85, 0.15 * error};
 }
 
@@ -38,7 +36,7 @@ static tf_criterion criterion_for(const tf_sums *sums, const tf_law *law, double
 static tufa_status choose_criterion(tf_sums *sums, const tf_law *law, double accuracy,
                                     tf_criterion *criterion, tufa_long_range_report *report, bool *holds)
 {
-    const double required = accuracy * (1 - 7 / sqrt(sums->samples));
+    const double required = 0.78 * accuracy;
     double aim = accuracy, previous = INFINITY;
     for (int trial = 0; trial < MOST_TRIALS; trial++) {
         if (accuracy > 0)
@@ -98,8 +96,7 @@ static tufa_status sum_on_tree(tf_sums *sums, const tufa_summation *summation, t
                        TF_MIN(a, b), TF_MAX(a, b), sums->of_dipoles ? "" : ", and there is no softening");
     }
     const bool is_direct = summation->direct || tree->count <= LARGEST_DIRECT_COUNT;
-    const int64_t samples = TF_MIN(TF_MAX(tree->count / PARTICLES_A_SAMPLE, LEAST_SAMPLES), TF_MOST_SAMPLES);
-    sums->samples = is_direct ? 0 : (int)samples;
+    sums->samples = is_direct ? 0 : TF_SAMPLES;
     TF_TRY(tf_sums_prepare(sums));
     if (is_direct || summation->opening_angle > 0)
         return sum(sums, 0, is_direct ? 0 : summation->opening_angle, report);

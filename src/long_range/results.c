@@ -41,17 +41,18 @@ static int ascending(const void *a, const void *b)
 }
 
 /* The sample's own 99th percentile rests on few particles. The 95th is steadier, and the tail beyond it is
- * seldom shorter than the factor here assumes. */
+ * seldom shorter than its factor here assumes. The 99.5th notices a few that fare far worse than the rest. */
 static double gravity_error(const sample_row *rows, int count)
 {
-    double errors[TF_MOST_SAMPLES];
+    double errors[TF_SAMPLES];
     for (int s = 0; s < count; s++) {
         errors[s] = relative_error(rows[s].first_error, rows[s].first);
         if (isnan(errors[s]))
             return NAN;
     }
     qsort(errors, (size_t)count, sizeof *errors, ascending);
-    return fmax(errors[count * 99 / 100], 1.5 * errors[count * 95 / 100]);
+    return fmax(fmax(errors[count * 99 / 100], 1.5 * errors[count * 95 / 100]),
+                0.7 * errors[count * 995 / 1000]);
 }
 
 static double dipole_error(const sample_row *rows, int count)
@@ -72,7 +73,7 @@ tufa_status tf_sums_find_error(const tf_sums *sums, double *error)
 {
     tufa_context *context = sums->tree->particles->context;
     result_args args = args_of(sums);
-    sample_row rows[TF_MOST_SAMPLES];
+    sample_row rows[TF_SAMPLES];
     *error = 0;
     if (!sums->samples)
         return TUFA_OK;

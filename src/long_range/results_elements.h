@@ -1,7 +1,7 @@
 /* Sums a walk's results up, sets the sample beside them, and stores them in the particles. */
 #include "long_range/sums.h"
 
-/* Squares, of an acceleration or a force, and of a torque. */
+/* Squares, of an acceleration or a force, and of a torque, over the chance of being sampled. */
 typedef struct {
     double first, first_error, torque, torque_error, full_torque;
 } sample_row;
@@ -77,8 +77,10 @@ TF_ELEMENT(compare_sample, result_args)
         error.first[axis] -= truth.first[axis];
         error.second[axis] -= truth.second[axis];
     }
-    const sample_row row = {square_of(truth.first), square_of(error.first), square_of(truth.second),
-                            square_of(error.second), truth.full_torque_square};
+    const double weight = args->walk.dipoles ? 1 / fmax(args->walk.dipoles[body].mass, 1.0) : 1;
+    const sample_row row = {weight * square_of(truth.first), weight * square_of(error.first),
+                            weight * square_of(truth.second), weight * square_of(error.second),
+                            weight * truth.full_torque_square};
     args->rows[i] = row;
 }
 

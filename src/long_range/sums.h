@@ -6,7 +6,7 @@
 #include "long_range/walk.h"
 
 enum {
-    TF_MOST_SAMPLES = 1024,
+    TF_SAMPLES = 1024,
 };
 
 typedef struct {

@@ -55,7 +55,7 @@ typedef struct {
     double per_strength; /* scales masses or dipoles to about 1 */
 
     const tf_body *bodies;
-    const tf_body *dipoles; /* in the bodies' order, already scaled */
+    const tf_body *dipoles; /* in the bodies' order and scaled, with the chance of being sampled as `mass` */
     const tf_probe *probes;
     const tf_group *groups;
     void *moments; /* in fours: the first four of every node, then the next four */

@@ -20,9 +20,9 @@ TUFA_INLINE tufa_real slope(tufa_cell *cell, int f, int axis)
 {
     const bool ahead = has(cell, axis, 1), behind = has(cell, axis, -1);
     const tufa_real own = at(cell, f, axis, 0), next = at(cell, f, axis, 1), last = at(cell, f, axis, -1);
-    tufa_real bend = ahead & has(cell, axis, 2) ? at(cell, f, axis, 2) - 2 * next + own : 0;
-    bend = behind & has(cell, axis, -2) ? 2 * last - own - at(cell, f, axis, -2) : bend;
-    return (next - last) - (ahead & behind ? next - last : bend) / 2;
+    tufa_real bend = (ahead & has(cell, axis, 2)) ? at(cell, f, axis, 2) - 2 * next + own : 0;
+    bend = (behind & has(cell, axis, -2)) ? 2 * last - own - at(cell, f, axis, -2) : bend;
+    return (next - last) - ((ahead & behind) ? next - last : bend) / 2;
 }
 
 TUFA_STENCIL(tf_curl_2d, tufa_no_params, .radius = 2, .coefficients = 2)

@@ -16,7 +16,7 @@ TUFA_INLINE tufa_real rounded(tufa_real velocity, const solute_face_params *para
 /* Whether fluid can pass into the cell so many beyond a face. */
 TUFA_INLINE bool passes(tufa_cell *cell, int face, int cells)
 {
-    return tufa_has_neighbor(cell, BEYOND(face, cells)) | (FIXED_BEYOND(cell, face, cells, 0) != 0);
+    return (int)tufa_has_neighbor(cell, BEYOND(face, cells)) | (FIXED_BEYOND(cell, face, cells, 0) != 0);
 }
 
 /* Writes the faces, from three coefficients of velocity. A cell shares its velocity between its two faces

@@ -261,6 +261,6 @@ Test(cli_flow, bad_input_exits_with_2_and_names_its_cause)
     write_npy(scratch_path("fast.npy").text, "{'descr': '=f4', 'fortran_order': False, 'shape': (2, 1, 2)}",
               values, sizeof values);
     for (int i = 0; i < COUNT_OF(cases); i++)
-        cr_assert_str_empty(tufa_exits(2, cases[i][1], "run flow %s", cases[i][0]).out);
+        cr_assert_eq(tufa_exits(2, cases[i][1], "run flow %s", cases[i][0]).out[0], '\0');
     tufa_exits(1, "cannot write no/u.npy", "run flow --save no/u.npy");
 }

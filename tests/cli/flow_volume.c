@@ -143,5 +143,5 @@ Test(cli_flow_volume, bad_input_exits_with_2_and_names_its_cause)
     };
     write_slit();
     for (int i = 0; i < COUNT_OF(cases); i++)
-        cr_assert_str_empty(tufa_exits(2, cases[i][1], "run flow --geometry %s", cases[i][0]).out);
+        cr_assert_eq(tufa_exits(2, cases[i][1], "run flow --geometry %s", cases[i][0]).out[0], '\0');
 }

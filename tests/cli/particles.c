@@ -229,7 +229,7 @@ Test(cli_particles, bad_input_is_refused_before_the_run)
     write_text("negative.csv", "x,y,z,m\n0,0,0,-1\n");
     write_text("bare.txt", "# twins\n1 2 3\n1 2 3\n");
     for (int i = 0; i < COUNT_OF(cases); i++)
-        cr_assert_str_empty(tufa_exits(2, cases[i][1], "particles %s", cases[i][0]).out);
+        cr_assert_eq(tufa_exits(2, cases[i][1], "particles %s", cases[i][0]).out[0], '\0');
     tufa_exits(1, "cannot write",
                "particles lj --generate lattice:500 --steps 1000000000 --save nowhere/a.csv");
     cr_assert(strstr(tufa_succeeds("particles").out, "softening"));

@@ -195,7 +195,7 @@ Test(cli_permeability, bad_input_is_refused_and_loses_nothing)
     write_samples();
     write_file(scratch_path("old.csv").text, "kept", 4);
     for (int i = 0; i < COUNT_OF(cases); i++)
-        cr_assert_str_empty(tufa_exits(2, cases[i][1], "permeability %s", cases[i][0]).out);
+        cr_assert_eq(tufa_exits(2, cases[i][1], "permeability %s", cases[i][0]).out[0], '\0');
     assert_holds("old.csv", "kept");
     tufa_exits(2, "too many", "permeability duct.npy --axis x --refine 2000");
 }

@@ -210,9 +210,9 @@ Test(cli_tortuosity, bad_input_is_refused_and_loses_nothing)
     write_sample("c-x.npy", duct);
     write_file(scratch_path("old.csv").text, "kept", 4);
     for (int i = 0; i < COUNT_OF(cases); i++)
-        cr_assert_str_empty(tufa_exits(2, cases[i][1], "tortuosity %s", cases[i][0]).out);
-    cr_assert_str_empty(
-        tufa_exits(1, "cannot write no/c", "tortuosity c-x.npy --phase 1 --save no/c.npy").out);
+        cr_assert_eq(tufa_exits(2, cases[i][1], "tortuosity %s", cases[i][0]).out[0], '\0');
+    cr_assert_eq(tufa_exits(1, "cannot write no/c", "tortuosity c-x.npy --phase 1 --save no/c.npy").out[0],
+                 '\0');
     assert_holds("old.csv", "kept");
     assert_along_x("c-x.npy --phase 1", "formation_factor", 4);
 }

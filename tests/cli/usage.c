@@ -71,7 +71,7 @@ Test(cli_usage, bad_input_exits_with_2_and_names_its_cause)
     write_npy(scratch_path("labels.npy").text, "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 2)}",
               "\1\7\1\7", 4);
     for (int i = 0; i < COUNT_OF(cases); i++)
-        cr_assert_str_empty(tufa_exits(2, cases[i][1], "%s", cases[i][0]).out);
+        cr_assert_eq(tufa_exits(2, cases[i][1], "%s", cases[i][0]).out[0], '\0');
 }
 
 Test(cli_usage, cuda_without_a_gpu_is_an_error_and_auto_takes_the_cpu)

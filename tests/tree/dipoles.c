@@ -182,3 +182,18 @@ BACKEND_TEST(dipoles, refuse_forces_that_float_cannot_hold)
     }
     tufa_context_destroy(context);
 }
+
+BACKEND_TEST(dipoles, keep_their_promise_when_few_have_a_moment)
+{
+    tufa_context *context = test_context(backend);
+    cloud set = cloud_create(context, (cloud_spec){UNIFORM, .count = 6000, .type = TUFA_F64});
+    for (int i = 0; i < set.count; i++)
+        if (i % 1000)
+            memset(set.dipole[i], 0, sizeof *set.dipole);
+    ASSERT_OK(context, tufa_particles_write(set.particles, TUFA_DIPOLE, set.dipole, nullptr));
+    plain_sums exact = plain_dipoles(&set, 1);
+    assert_promise(&set, &exact, (tufa_dipole_options){}, 0);
+    plain_sums_free(&exact);
+    cloud_destroy(&set);
+    tufa_context_destroy(context);
+}

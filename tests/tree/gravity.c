@@ -191,3 +191,23 @@ BACKEND_TEST(gravity, keeps_its_promise_after_partial_trials)
     }
     tufa_context_destroy(context);
 }
+
+/* Its own pull on its group must not loosen what the group allows for the rest. */
+BACKEND_TEST(gravity, moves_a_dominant_mass_rightly)
+{
+    tufa_context *context = test_context(backend);
+    cloud set = cloud_create(context, (cloud_spec){PLUMMER, .count = TREE_COUNT, .type = TUFA_F64});
+    plain_sums exact = plain_gravity(&set, 1, 0);
+    for (int star = 0; star < 12; star++) {
+        cloud_set(&set, TUFA_MASS, star, &(double){1e10 * set.mass[star][0]});
+        ASSERT_OK(context, tufa_gravity_compute(set.particles, nullptr, nullptr));
+        double (*found)[3] = cloud_read(&set, TUFA_ACCELERATION);
+        cr_expect_leq(distance_between(found[star], exact.first[star]),
+                      3e-3 * distance_between(exact.first[star], (double[3]){}), "star %d", star);
+        free(found);
+        cloud_set(&set, TUFA_MASS, star, set.mass[star]);
+    }
+    plain_sums_free(&exact);
+    cloud_destroy(&set);
+    tufa_context_destroy(context);
+}

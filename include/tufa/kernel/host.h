@@ -18,7 +18,12 @@
 #pragma STDC FP_CONTRACT OFF
 #pragma clang diagnostic ignored "-Wpass-failed" /* not every callback can be vectorised */
 #define TUFA_UNROLL_ _Pragma("unroll")
+#if __clang_major__ >= 22
+/* Its vectoriser gives every lane the last one's result where a callback's value passes through a branch. */
+#define TUFA_VECTORIZE_ _Pragma("clang loop vectorize(disable)")
+#else
 #define TUFA_VECTORIZE_ _Pragma("clang loop vectorize(assume_safety) unroll(disable) interleave(disable)")
+#endif
 #define TUFA_VECTORIZE_ONCE_ TUFA_VECTORIZE_
 #define TUFA_SCHEDULED_ TUFA_TUNED_
 #define TUFA_TUNED_ static
