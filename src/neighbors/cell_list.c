@@ -82,6 +82,9 @@ static tufa_status bin(tufa_cell_list *list, binning_args *args, binning_flags *
 
     TF_TRY(context->backend->fill(context, args->starts, 0, (size_t)words * sizeof *args->starts));
     TF_TRY(TF_FOR_EACH(context, bin_particles, flights, args));
+    /* One CPU thread counts many times faster than several that fight over the counts' cache lines. */
+    for (int32_t slot = 0; context->backend->id == TUFA_BACKEND_CPU && slot < args->view.points.count; slot++)
+        record_arrival(args, slot, args->starts[args->buckets[slot]]++);
     TF_TRY(context->backend->scan_counts(context, args->starts, starts));
     TF_TRY(TF_FOR_EACH(context, seat_binned_particles, flights, args));
     TF_TRY(TF_FOR_EACH(context, rank_binned_particles, flights, args));

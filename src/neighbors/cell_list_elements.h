@@ -31,11 +31,18 @@ typedef struct {
     uint64_t *keys;
 } binning_args;
 
-/* Adds one to a bucket's count, and returns what it was. On the GPU, adjacent threads with the same bucket
- * share one atomic addition. */
+TF_INLINE void record_arrival(const binning_args *args, int32_t slot, int32_t arrival)
+{
+    if (arrival == MOST_RANKED)
+        tf_atomic_store(&args->flags->crowded, 1);
+    args->arrivals[slot] = (uint8_t)arrival;
+}
+
+#ifdef __CUDACC__
+/* Adds one to a bucket's count, and returns what it was. Adjacent threads with the same bucket share one
+ * atomic addition. */
 TF_INLINE int32_t join_bucket(int32_t *counts, int32_t bucket)
 {
-#ifdef __CUDACC__
     const unsigned active = __activemask(), lane = threadIdx.x % 32, up_to_me = ~0U >> (31 - lane);
     const bool follows = __shfl_up_sync(active, bucket, 1) == bucket && (active << 1 >> lane & 1);
     const unsigned followers = __ballot_sync(active, follows);
@@ -44,10 +51,8 @@ TF_INLINE int32_t join_bucket(int32_t *counts, int32_t bucket)
     if (!follows)
         first = atomicAdd(&counts[bucket], __ffs((int)~(followers >> lane >> 1)));
     return __shfl_sync(active, first, leader) + (int)lane - leader;
-#else
-    return (int32_t)tf_atomic_increment((uint32_t *)&counts[bucket]);
-#endif
 }
+#endif
 
 /* Past the last item, a flight repeats it. */
 TF_INLINE int32_t item_to_load(const binning_args *args, int64_t i, int k)
@@ -89,12 +94,10 @@ TF_ELEMENT(bin_particles, binning_args)
         tufa_cell_make_point(&args->view, x[k]);
         if (!tufa_cell_locate(&args->view, x[k], cell))
             tf_atomic_store(&args->flags->outside, 1);
-        const int32_t bucket = tufa_cell_bucket(&args->view, cell),
-                      arrival = join_bucket(args->starts, bucket);
-        if (arrival == MOST_RANKED)
-            tf_atomic_store(&args->flags->crowded, 1);
-        args->buckets[slots[k]] = bucket;
-        args->arrivals[slots[k]] = (uint8_t)arrival;
+        [[maybe_unused]] const int32_t bucket = args->buckets[slots[k]] = tufa_cell_bucket(&args->view, cell);
+#ifdef __CUDACC__
+        record_arrival(args, slots[k], join_bucket(args->starts, bucket));
+#endif
     }
 }
 
@@ -126,6 +129,19 @@ TF_INLINE int32_t rank_of(const binning_args *args, int32_t seat, int32_t entry)
     return index;
 }
 
+#ifndef __CUDACC__
+/* Ranking's branches keep a CPU from reaching the next flights' loads by itself. */
+TF_INLINE void prefetch_flight(const binning_args *args, int64_t i)
+{
+    const size_t size = args->positions.wide ? sizeof(double) : sizeof(float);
+    FOR_FLIGHT (k) {
+        const int32_t slot = args->slots[item_to_load(args, i, k)] & INT32_MAX;
+        for (int a = 0; a < 3 && args->positions.at[a]; a++)
+            __builtin_prefetch((const char *)args->positions.at[a] + slot * size);
+    }
+}
+#endif
+
 /* Goes seat by seat, since scattered reads cost far less than scattered writes. */
 TF_ELEMENT(rank_binned_particles, binning_args)
 {
@@ -137,6 +153,9 @@ TF_ELEMENT(rank_binned_particles, binning_args)
         entries[k] = args->slots[item_to_load(args, i, k)];
         slots[k] = entries[k] & INT32_MAX;
     }
+#ifndef __CUDACC__
+    prefetch_flight(args, i + 4);
+#endif
     load_flight(&args->positions, slots, x);
     FOR_FLIGHT (k) {
         if (!has_item(args, i, k))
