@@ -163,7 +163,7 @@ TUFA_INLINE int64_t tf_elements_for(int64_t count, int each)
 /* Item k of element i, in the order that suits its back end. It may be past the last. */
 TF_INLINE int64_t tf_item_of(int64_t i, int k, int each)
 {
-    return (i / TF_CHUNK_STRIDE_ * each + k) * TF_CHUNK_STRIDE_ + i % TF_CHUNK_STRIDE_;
+    return i / TF_CHUNK_STRIDE_ * TF_CHUNK_STRIDE_ * each + i % TF_CHUNK_STRIDE_ + k * TF_CHUNK_STRIDE_;
 }
 
 /* An element that leaves a partial sum takes a chunk of items. */

@@ -118,11 +118,12 @@ TF_INLINE bool has_black_parent(const coarsen_args *args, int64_t node)
 {
     if (args->by_pairs)
         return scramble((uint32_t)node) >> 31;
-    /* Folded by hand: GCC 16.2 crashes on a population count's parity in a cloned function. */
-    uint32_t bits = coarse_cell_of(args, node) & args->parity_bits;
-    for (int half = 16; half > 0; half /= 2)
-        bits ^= bits >> half;
-    return bits & 1;
+#ifdef __CUDACC__
+    return tufa_popcount(coarse_cell_of(args, node) & args->parity_bits) % 2;
+#else
+    /* GCC 16.2 crashes on the form above in a cloned function. */
+    return __builtin_parity(coarse_cell_of(args, node) & args->parity_bits);
+#endif
 }
 
 /* Counts the roots among 32 nodes. */
