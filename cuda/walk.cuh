@@ -314,11 +314,10 @@ TF_INLINE void end_walk(const tf_walk_args &args, const Walker &w, const frame &
     }
 }
 
-#ifndef RESIDENT
-#define RESIDENT 12
-#endif
-__global__ void __launch_bounds__(warp, TF_WIDE ? 8 : RESIDENT)
-    walk_kernel(const __grid_constant__ tf_walk_args args)
+// Any more warps on a multiprocessor, and the far loop would spill.
+constexpr int resident_warps = TF_WIDE ? 8 : 12;
+
+__global__ void __launch_bounds__(warp, resident_warps) walk_kernel(const __grid_constant__ tf_walk_args args)
 {
     __shared__ Walker w;
     const frame f = frame_of(&args, blockIdx.x);

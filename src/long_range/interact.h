@@ -23,9 +23,8 @@ TF_INLINE frame frame_of(const tf_walk_args *args, int64_t index)
     const tf_group group = args->groups[index];
     const bool is_sample = index < args->samples, by_angle = args->criterion.tolerance == 0;
     const double per_unit = 1 / group.unit, softening = args->softening * per_unit;
-    const real angle = (real)args->criterion.angle * (real)(!is_sample                ? 1
-                                                            : by_angle && !TF_DIPOLES ? 0.3
-                                                                                      : 0.6);
+    const real finer = by_angle && !TF_DIPOLES ? (real)0.3 : (real)0.6;
+    const real angle = (real)args->criterion.angle * (is_sample ? finer : 1);
     const real tolerance = (real)args->criterion.tolerance / (is_sample ? 16 : 1);
     const frame made = {group,
                         per_unit,
