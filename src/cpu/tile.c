@@ -46,7 +46,7 @@ static void start_run(tf_tile *tile, const tufa_box *run)
     const tufa_topology *topology = &tile->pass->topology;
     tile->run = *run;
     tile->loaded = *run;
-    for (int axis = 0; axis < topology->dims; axis++) {
+    for (int axis = 0; axis < 3 && axis < topology->dims; axis++) {
         const int edge = tufa_block_edge(topology->dims, axis),
                   blocks = (int)tf_divide_up(tufa_box_extent(run, axis), edge);
         const int halo = axis < 2 ? edge : tile->pass->steps * tf_reach(shape->problem, axis);

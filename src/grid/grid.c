@@ -58,7 +58,7 @@ tufa_status tf_grid_create(tufa_context *context, const tufa_topology *shape, co
     made->references = 1;
     made->context = tf_context_retain(context);
     made->topology = (tufa_topology){.dims = shape->dims, .box = shape->box};
-    for (int axis = 0; axis < shape->dims; axis++) {
+    for (int axis = 0; axis < 3 && axis < shape->dims; axis++) {
         made->topology.periodic[axis] = shape->periodic[axis];
         made->topology.seam[axis] =
             shape->periodic[axis] &&
