@@ -181,6 +181,17 @@ TUFA_INLINE int64_t tf_chunk_count(int64_t count)
                  end_ = TF_MIN((item) + (int64_t)TF_CHUNK_ITEMS * TF_CHUNK_STRIDE_, (int64_t)(count)); \
          (item) < end_; (item) += TF_CHUNK_STRIDE_)
 
+/* A binary search. Moves `first` up to the first index below `end` at which `is_before`, an expression in
+ * `middle`, no longer holds. */
+#define TF_BISECT(first, end, is_before)               \
+    for (int64_t limit_ = (end); (first) < limit_;) {  \
+        const int64_t middle = ((first) + limit_) / 2; \
+        if (is_before)                                 \
+            (first) = (__typeof__(first))(middle + 1); \
+        else                                           \
+            limit_ = middle;                           \
+    }
+
 /* The position of the lowest set bit, of which there is one. */
 TF_INLINE int tf_lowest_bit(uint64_t bits)
 {

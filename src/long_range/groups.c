@@ -18,7 +18,8 @@ static group_args args_of(const tf_sums *sums)
                         .per_strength = sums->walk.per_strength,
                         .dipole_column = tf_particles_column(tree->particles, TUFA_DIPOLE),
                         .probes = (tf_probe *)sums->walk.probes,
-                        .samples = sums->samples};
+                        .samples = sums->samples,
+                        .needs_pulls = sums->needs_pulls};
 }
 
 static tufa_status find_strength(tf_sums *sums)

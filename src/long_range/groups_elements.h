@@ -18,6 +18,7 @@ typedef struct {
     int32_t *numbers;              /* 1 for a node that starts a group; after the scan, that group's number */
     tf_group *groups;
     int samples, copies;
+    bool needs_pulls;
 } group_args;
 
 /* Strong dipoles make most of a root mean square, so each is sampled in proportion to its size. */
@@ -93,13 +94,9 @@ TF_ELEMENT(list_sample, group_args)
     const double golden = 0.6180339887498949 * (double)(i + 1);
     const double share = ((double)i + golden - floor(golden)) / args->samples;
     int64_t body = args->dipoles ? 0 : (int64_t)(share * (double)args->count);
-    for (int64_t end = args->dipoles ? args->count : 0; end - body > 1;) {
-        const int64_t middle = (body + end) / 2;
-        if ((double)args->chances[middle] <= share * (double)args->all_chances)
-            body = middle;
-        else
-            end = middle;
-    }
+    if (args->dipoles)
+        TF_BISECT(body, args->count - 1,
+                  (double)args->chances[middle + 1] <= share * (double)args->all_chances)
     set_bodies(&args->groups[i], (int32_t)body, 1, args->count + i);
 }
 
@@ -111,13 +108,7 @@ TF_ELEMENT(list_group, group_args)
     const int32_t start = args->links[i].start, count = group_size(args->links, i);
     set_bodies(&args->groups[args->samples + args->copies + args->numbers[i]], start, count, start);
     int sample = 0;
-    for (int end = args->copies; sample < end;) {
-        const int middle = (sample + end) / 2;
-        if (args->groups[middle].start < start)
-            sample = middle + 1;
-        else
-            end = middle;
-    }
+    TF_BISECT(sample, args->copies, args->groups[middle].start < start)
     for (; sample < args->copies && args->groups[sample].start < start + count; sample++)
         set_bodies(&args->groups[args->samples + sample], start, count,
                    args->count + args->samples + (int64_t)sample * TF_GROUP_SIZE);
@@ -196,6 +187,6 @@ TF_ELEMENT(ready_group, group_args)
 {
     tf_group group = args->groups[i];
     measure_group(args, &group);
-    group.pull = args->dipoles ? 0 : estimate_pull(args, &group);
+    group.pull = args->needs_pulls ? estimate_pull(args, &group) : 0;
     args->groups[i] = group;
 }

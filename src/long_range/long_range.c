@@ -97,8 +97,10 @@ static tufa_status sum_on_tree(tf_sums *sums, const tufa_summation *summation, t
     }
     const bool is_direct = summation->direct || tree->count <= LARGEST_DIRECT_COUNT;
     sums->samples = is_direct ? 0 : TF_SAMPLES;
+    const bool is_by_angle = is_direct || summation->opening_angle > 0;
+    sums->needs_pulls = !is_by_angle && !sums->of_dipoles;
     TF_TRY(tf_sums_prepare(sums));
-    if (is_direct || summation->opening_angle > 0)
+    if (is_by_angle)
         return sum(sums, 0, is_direct ? 0 : summation->opening_angle, report);
     return sum(sums, summation->accuracy > 0 ? summation->accuracy : default_accuracy, 0, report);
 }

@@ -12,7 +12,8 @@ enum {
 typedef struct {
     const tufa_tree *tree;
     bool of_dipoles;
-    double strength; /* the total mass, or the largest component of a dipole */
+    bool needs_pulls; /* as criteria with a tolerance do */
+    double strength;  /* the total mass, or the largest component of a dipole */
     double constant;
 
     tf_walk_args walk;
@@ -29,7 +30,8 @@ typedef struct {
     double force; /* the mean size of a force or an acceleration */
 } tf_totals;
 
-/* Takes `tree`, `of_dipoles`, `samples` and the softening as they are set, and readies the rest. */
+/* Takes `tree`, `of_dipoles`, `needs_pulls`, `samples` and the softening as they are set, and readies the
+ * rest. */
 tufa_status tf_sums_prepare(tf_sums *sums);
 void tf_sums_release(const tf_sums *sums);
 

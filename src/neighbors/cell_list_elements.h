@@ -115,9 +115,13 @@ TF_ELEMENT(seat_binned_particles, binning_args)
             args->slots[seats[k]] = item_to_load(args, i, k) | (arrivals[k] ? 0 : OPENS_BUCKET);
 }
 
-/* Where a seat's particle goes when its bucket is in the order of slots. */
-TF_INLINE int32_t rank_of(const binning_args *args, int32_t seat, int32_t entry)
+/* Where a seat's particle goes when its bucket is in the order of slots, as on the CPU it already is. */
+TF_INLINE int32_t rank_of([[maybe_unused]] const binning_args *args, int32_t seat,
+                          [[maybe_unused]] int32_t entry)
 {
+#ifndef __CUDACC__
+    return seat;
+#else
     const int32_t slot = entry & INT32_MAX;
     int32_t index = seat;
     for (int32_t before = seat - 1; entry >= 0; before--) {
@@ -127,10 +131,11 @@ TF_INLINE int32_t rank_of(const binning_args *args, int32_t seat, int32_t entry)
     for (int32_t after = seat + 1; after < args->view.points.count && args->slots[after] >= 0; after++)
         index += args->slots[after] < slot;
     return index;
+#endif
 }
 
 #ifndef __CUDACC__
-/* Ranking's branches keep a CPU from reaching the next flights' loads by itself. */
+/* A CPU does not look far enough ahead to reach the next flights' loads by itself. */
 TF_INLINE void prefetch_flight(const binning_args *args, int64_t i)
 {
     const size_t size = args->positions.wide ? sizeof(double) : sizeof(float);

@@ -52,14 +52,8 @@ typedef struct {
 
 TF_ELEMENT(drop_listed_particle, removal_args)
 {
-    int64_t lo = 0, hi = args->count;
-    while (lo < hi) {
-        const int64_t middle = (lo + hi) / 2;
-        if (args->ids[middle] < args->listed[i])
-            lo = middle + 1;
-        else
-            hi = middle;
-    }
+    int64_t lo = 0;
+    TF_BISECT(lo, args->count, args->ids[middle] < args->listed[i])
     if (lo < args->count && args->ids[lo] == args->listed[i])
         tf_atomic_store(&args->gone_by_place[lo], 1);
     else

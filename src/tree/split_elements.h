@@ -71,14 +71,8 @@ TF_ELEMENT(find_octant, split_args)
     if (!spread)
         return;
     const int shift = tf_highest_bit(spread) / 3 * 3;
-    int32_t lo = node.start, hi = node.start + node.count;
-    while (lo < hi) {
-        const int32_t middle = lo + (hi - lo) / 2;
-        if ((args->keys[middle] >> shift & 7) < octant)
-            lo = middle + 1;
-        else
-            hi = middle;
-    }
+    int32_t lo = node.start;
+    TF_BISECT(lo, node.start + node.count, (args->keys[middle] >> shift & 7) < octant)
     args->starts[i] = lo;
     args->children[i] = lo < node.start + node.count && (args->keys[lo] >> shift & 7) == octant;
 }
@@ -116,14 +110,8 @@ typedef struct {
 
 TF_INLINE crowded_body find_crowded(const split_args *args, int64_t i)
 {
-    int32_t lo = 0, hi = args->count;
-    while (hi - lo > 1) {
-        const int32_t middle = lo + (hi - lo) / 2;
-        if (args->offsets[middle] <= i)
-            lo = middle;
-        else
-            hi = middle;
-    }
+    int32_t lo = 0;
+    TF_BISECT(lo, args->count - 1, args->offsets[middle + 1] <= i)
     const crowded_body found = {lo, args->links[args->first + lo].start, (int32_t)i - args->offsets[lo]};
     return found;
 }
