@@ -5,7 +5,7 @@
 
 enum {
     MOST_RANKED = UINT8_MAX, /* ranking is quadratic, so a fuller bucket calls for a radix sort */
-    FLIGHT = 4,              /* items that an element loads together, or a GPU would mostly wait */
+    FLIGHT = 2,              /* items that an element loads together, or a GPU would mostly wait */
 };
 
 /* Marks the first slot of each bucket. */
@@ -159,7 +159,7 @@ TF_ELEMENT(rank_binned_particles, binning_args)
         slots[k] = entries[k] & INT32_MAX;
     }
 #ifndef __CUDACC__
-    prefetch_flight(args, i + 4);
+    prefetch_flight(args, i + 8);
 #endif
     load_flight(&args->positions, slots, x);
     FOR_FLIGHT (k) {
