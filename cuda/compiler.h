@@ -23,6 +23,12 @@ typedef struct {
     char tuning[512];
 } tf_sweep_variant;
 
+/* Whether a kernel that indexes this far is compiled with 64-bit slots. */
+TUFA_INLINE bool tf_needs_long_slots(int64_t largest_index)
+{
+    return largest_index > INT32_MAX;
+}
+
 tufa_status tf_program_build(tufa_context *context, const tf_problem *problem,
                              const tf_sweep_variant *variant, int compute_capability, tf_binary *binary);
 

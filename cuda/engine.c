@@ -22,6 +22,7 @@ struct tf_plan {
     tufa_context *context;
     tf_device device;
     kernel index_tile, whole_block, fused;
+    bool may_fuse, has_long_slots; /* the latter as the kernels were compiled */
 
     bool has_split;
     int32_t *order; /* the whole blocks, then the rest; NULL if none is whole */
@@ -132,6 +133,35 @@ static tufa_status plan_fused(tf_plan *plan)
     return status;
 }
 
+static void forget_grid(tf_plan *plan, bool unloads)
+{
+    kernel *const sweeps[] = {&plan->index_tile, &plan->whole_block, &plan->fused};
+    for (int i = 0; i < 3; i++) {
+        if (unloads) {
+            tf_kernel_unload(&sweeps[i]->code);
+            sweeps[i]->code = (tf_kernel){};
+        }
+        tufa_memory_free(plan->context, sweeps[i]->tables);
+        sweeps[i]->tables = nullptr;
+    }
+    tufa_memory_free(plan->context, plan->order);
+    tufa_memory_free(plan->context, plan->runs);
+    plan->order = nullptr;
+    plan->runs = nullptr;
+    plan->whole_count = 0;
+    plan->has_split = plan->fuses = false;
+}
+
+/* The kernels stay, and the rest is planned when it is next needed. */
+static tufa_status replan(tf_plan *plan)
+{
+    const bool has_long_slots = tf_needs_long_slots(plan->problem->grid->topology.slot_count);
+    forget_grid(plan, has_long_slots != plan->has_long_slots);
+    plan->has_long_slots = has_long_slots;
+    plan->has_runs = !plan->may_fuse;
+    return TUFA_OK;
+}
+
 static tufa_status create(const tf_problem *problem, tf_plan **made)
 {
     tufa_context *context = problem->grid->context;
@@ -153,20 +183,14 @@ static tufa_status create(const tf_problem *problem, tf_plan **made)
                        "the GPU cannot fuse the steps of stencil %s: that takes 2D or 3D, radius 1 or 2, and "
                        "few values a cell",
                        problem->stencil.name);
-    plan->has_runs =
-        !can_fuse || (problem->method != TUFA_METHOD_FUSED && problem->method != TUFA_METHOD_AUTO);
-    return TUFA_OK;
+    plan->may_fuse =
+        can_fuse && (problem->method == TUFA_METHOD_FUSED || problem->method == TUFA_METHOD_AUTO);
+    return replan(plan);
 }
 
 static void destroy(tf_plan *plan)
 {
-    const kernel *const sweeps[] = {&plan->index_tile, &plan->whole_block, &plan->fused};
-    for (int i = 0; i < 3; i++) {
-        tf_kernel_unload(&sweeps[i]->code);
-        tufa_memory_free(plan->context, sweeps[i]->tables);
-    }
-    tufa_memory_free(plan->context, plan->order);
-    tufa_memory_free(plan->context, plan->runs);
+    forget_grid(plan, true);
     free(plan);
 }
 
@@ -226,4 +250,4 @@ static tufa_status compile(tufa_context *context, const tf_problem *problem, int
     return TUFA_OK;
 }
 
-const tf_engine tf_cuda_engine = {create, destroy, prepare, run, compile};
+const tf_engine tf_cuda_engine = {create, destroy, replan, prepare, run, compile};

@@ -57,7 +57,8 @@ static void define_arrays(FILE *text, const program *p)
     (void)fprintf(text, "#define TF_CALLBACK %s_%s\n", p->callback.name, p->wide ? "wide" : "narrow");
     (void)fprintf(text, "#define TF_PARAMS %s_params_\n", p->callback.name);
     (void)fprintf(text, "#define TF_STORED %s\n", c_types[p->type]);
-    (void)fprintf(text, "#define TF_SLOT %s\n", p->largest_index > INT32_MAX ? "int64_t" : "int32_t");
+    (void)fprintf(text, "#define TF_SLOT %s\n",
+                  tf_needs_long_slots(p->largest_index) ? "int64_t" : "int32_t");
     define(text, "TF_PARAMS_SIZE", (long long)TF_MAX(p->params_size, sizeof(tufa_no_params)));
     define(text, "TF_WIDE", p->wide);
     define(text, "TF_DIMS", p->dims);

@@ -3,6 +3,9 @@ element_headers = {}
 
 subdir('core')
 subdir('grid')
+subdir('edit')
+subdir('inserts')
+subdir('resample')
 subdir('cpu')
 subdir('sweep')
 subdir('lattice')

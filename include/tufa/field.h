@@ -50,7 +50,7 @@ tufa_status tufa_field_export(const tufa_field *field, int first, const tufa_den
 tufa_status tufa_field_summarize(const tufa_field *field, int component, tufa_field_summary *summary);
 
 /* An accessor for code that runs in `space`, which must be the context's. A sweep moves the values of the
- * fields that it steps, so take a new accessor after each tufa_sweep_run. */
+ * fields that it steps, so take a new accessor after each tufa_sweep_run, and after each edit. */
 tufa_status tufa_field_access(tufa_field *field, tufa_space space, tufa_sparse_accessor *accessor);
 
 /* Calls a plain function for every block, from the context's threads at once. CPU contexts only. */

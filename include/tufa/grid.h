@@ -20,6 +20,7 @@ typedef struct {
     int dims;     /* 1, 2 or 3 (the default). Coordinates along the other axes are 0 */
     tufa_box box; /* by default, the smallest that holds the input; axes past `dims` may be left zero */
     bool periodic[3];
+    bool unbounded; /* in place of those two: the largest box, so that edits can grow the grid any way */
 } tufa_grid_options;
 
 /* Says whether a cell is active. */
@@ -55,6 +56,12 @@ const tufa_topology *tufa_grid_topology(const tufa_grid *grid);
 
 /* The number of active cells. */
 int64_t tufa_grid_active_count(const tufa_grid *grid);
+
+/* Whether the grid was made without a box of its own. */
+bool tufa_grid_is_unbounded(const tufa_grid *grid);
+
+/* The smallest box that holds the active cells; all zeros if there are none. */
+tufa_status tufa_grid_bounds(const tufa_grid *grid, tufa_box *bounds);
 
 /* Counts the active cells within a box. */
 tufa_status tufa_grid_count_in_box(const tufa_grid *grid, const tufa_box *box, int64_t *count);

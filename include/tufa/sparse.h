@@ -15,7 +15,16 @@ typedef struct {
     int32_t block;
     int offset;
     int64_t slot;
+
+    const int64_t *live_version; /* the grid's, or NULL */
+    int64_t version;             /* when the accessor was made */
 } tufa_sparse_accessor;
+
+/* False once the grid has been edited. The accessor then refuses to move to any cell: take a new one. */
+TUFA_INLINE bool tufa_sparse_is_current(const tufa_sparse_accessor *accessor)
+{
+    return !accessor->live_version || *accessor->live_version == accessor->version;
+}
 
 /* Moves to a cell, wrapping on periodic axes. False if it is inactive; it then must not be read. */
 TUFA_INLINE bool tufa_sparse_set(tufa_sparse_accessor *accessor, int32_t x, int32_t y, int32_t z)
@@ -23,7 +32,8 @@ TUFA_INLINE bool tufa_sparse_set(tufa_sparse_accessor *accessor, int32_t x, int3
     const tufa_topology *topology = &accessor->topology;
     const tufa_point cell = {{tufa_topology_wrap(topology, 0, x), tufa_topology_wrap(topology, 1, y),
                               tufa_topology_wrap(topology, 2, z)}};
-    if (!tufa_box_contains(&topology->box, cell.at[0], cell.at[1], cell.at[2]))
+    if (!tufa_sparse_is_current(accessor) ||
+        !tufa_box_contains(&topology->box, cell.at[0], cell.at[1], cell.at[2]))
         return false;
     accessor->block = tufa_topology_find(topology, cell);
     accessor->offset = tufa_topology_offset(topology, cell);
@@ -43,7 +53,8 @@ TUFA_INLINE bool tufa_sparse_set_in_block(tufa_sparse_accessor *accessor, int32_
 {
     accessor->block = block;
     accessor->offset = offset;
-    accessor->slot = tufa_block_slot(&accessor->topology, block, offset);
+    accessor->slot =
+        tufa_sparse_is_current(accessor) ? tufa_block_slot(&accessor->topology, block, offset) : TUFA_ABSENT;
     if (accessor->slot == TUFA_ABSENT)
         return false;
     const tufa_point cell = tufa_sparse_position(accessor);
@@ -54,6 +65,8 @@ TUFA_INLINE bool tufa_sparse_set_in_block(tufa_sparse_accessor *accessor, int32_
 TUFA_INLINE int64_t tufa_sparse_neighbor_slot(const tufa_sparse_accessor *accessor, int dx, int dy, int dz)
 {
     const tufa_topology *topology = &accessor->topology;
+    if (!tufa_sparse_is_current(accessor))
+        return TUFA_ABSENT;
     if (topology->seam[0] || topology->seam[1] || topology->seam[2]) {
         /* Reach the cell itself, so that no write is lost in an image and no read is stale. */
         const tufa_point from = tufa_sparse_position(accessor);

@@ -8,6 +8,7 @@
 #include <tufa/context.h>
 #include <tufa/coupling.h>
 #include <tufa/diffusion.h>
+#include <tufa/edit.h>
 #include <tufa/field.h>
 #include <tufa/flow.h>
 #include <tufa/grid.h>

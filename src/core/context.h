@@ -2,6 +2,8 @@
 #ifndef TF_CONTEXT_H
 #define TF_CONTEXT_H
 
+#include <tufa/half.h>
+
 #include "core/backend.h"
 #include "core/pool.h"
 
@@ -52,6 +54,14 @@ double tf_clock(void);
 
 /* The back end that works on memory in this space. */
 const tf_backend *tf_backend_in(const tufa_context *context, tufa_space space);
+
+/* A float is compared as a float, so that 0.1 selects the cells that were given 0.1. */
+TUFA_INLINE double tf_bound_as_stored(double bound, tufa_type type)
+{
+    if (type == TUFA_F16)
+        return tufa_half_to_float(tufa_half_from_float((float)bound));
+    return type == TUFA_F32 ? (float)bound : bound;
+}
 
 TUFA_INLINE int64_t tf_divide_up(int64_t count, int64_t unit)
 {

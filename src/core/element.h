@@ -33,6 +33,11 @@ TF_INLINE void tf_atomic_or(uint64_t *target, uint64_t bits)
     atomicOr((unsigned long long *)target, bits);
 }
 
+TF_INLINE void tf_atomic_and(uint64_t *target, uint64_t bits)
+{
+    atomicAnd((unsigned long long *)target, bits);
+}
+
 TF_INLINE uint32_t tf_atomic_increment(uint32_t *target)
 {
     return atomicAdd(target, 1);
@@ -114,6 +119,11 @@ TF_INLINE void tf_atomic_or(uint64_t *target, uint64_t bits) // NOLINT(readabili
     __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
 }
 
+TF_INLINE void tf_atomic_and(uint64_t *target, uint64_t bits) // NOLINT(readability-non-const-parameter)
+{
+    __atomic_fetch_and(target, bits, __ATOMIC_RELAXED);
+}
+
 TF_INLINE uint32_t tf_atomic_increment(uint32_t *target) // NOLINT(readability-non-const-parameter)
 {
     return __atomic_fetch_add(target, 1, __ATOMIC_RELAXED);
@@ -180,6 +190,19 @@ TUFA_INLINE int64_t tf_chunk_count(int64_t count)
     for (int64_t item = tf_item_of(i, 0, TF_CHUNK_ITEMS),                                              \
                  end_ = TF_MIN((item) + (int64_t)TF_CHUNK_ITEMS * TF_CHUNK_STRIDE_, (int64_t)(count)); \
          (item) < end_; (item) += TF_CHUNK_STRIDE_)
+
+/* Copies one value of 1, 2, 4 or 8 bytes between arrays. */
+TF_INLINE void tf_copy_value(void *to, int64_t to_index, const void *from, int64_t from_index, int size)
+{
+    if (size == 4)
+        ((uint32_t *)to)[to_index] = ((const uint32_t *)from)[from_index];
+    else if (size == 8)
+        ((uint64_t *)to)[to_index] = ((const uint64_t *)from)[from_index];
+    else if (size == 2)
+        ((uint16_t *)to)[to_index] = ((const uint16_t *)from)[from_index];
+    else
+        ((uint8_t *)to)[to_index] = ((const uint8_t *)from)[from_index];
+}
 
 /* A binary search. Moves `first` up to the first index below `end` at which `is_before`, an expression in
  * `middle`, no longer holds. */

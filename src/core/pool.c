@@ -8,6 +8,7 @@
 enum {
     ALIGNMENT = 256,
     SMALLEST_SLAB = 2 << 20,
+    MOST_RESERVED_PEAKS = 3, /* beyond which slabs that no longer suit are given back */
 };
 
 typedef struct tf_segment {
@@ -28,11 +29,13 @@ static bool is_empty_slab(const tf_segment *segment)
     return !segment->used && segment->starts_slab && (!segment->next || segment->next->starts_slab);
 }
 
-static void release_empty_slabs(tufa_context *context, tf_pool *pool)
+/* Those of at least `least` bytes. Returns whether there were any. */
+static bool release_empty_slabs(tufa_context *context, tf_pool *pool, size_t least)
 {
+    const size_t before = pool->report.reserved;
     for (tf_segment **link = &pool->segments; *link;) {
         tf_segment *segment = *link;
-        if (!is_empty_slab(segment)) {
+        if (!is_empty_slab(segment) || segment->bytes < least) {
             link = &segment->next;
             continue;
         }
@@ -41,6 +44,7 @@ static void release_empty_slabs(tufa_context *context, tf_pool *pool)
         *link = segment->next;
         free(segment);
     }
+    return pool->report.reserved < before;
 }
 
 /* What a new slab may take. */
@@ -61,15 +65,19 @@ static tf_segment *best_fit(const tf_pool *pool, size_t bytes)
 
 static tf_segment *add_slab(tufa_context *context, tf_pool *pool, size_t needed)
 {
+    /* An empty slab that is only a little too small means an array that grows. That gets room to go on. */
+    const bool grows = needed > SMALLEST_SLAB && release_empty_slabs(context, pool, needed - needed / 8);
+    const size_t wanted = TF_MAX(grows ? needed + needed / 4 : needed, SMALLEST_SLAB);
     size_t most = room(context, pool);
-    if (most < needed) {
-        release_empty_slabs(context, pool);
+    if (most < needed ||
+        pool->report.reserved / MOST_RESERVED_PEAKS > pool->report.total.peak + SMALLEST_SLAB) {
+        release_empty_slabs(context, pool, 0);
         most = room(context, pool);
     }
     if (most < needed)
         return nullptr;
     const size_t bytes =
-        pool->separate ? needed : TF_MAX(needed, TF_MIN(SMALLEST_SLAB, most / ALIGNMENT * ALIGNMENT));
+        pool->separate ? needed : TF_MAX(needed, TF_MIN(wanted, most) / ALIGNMENT * ALIGNMENT);
     tf_segment *slab = malloc(sizeof *slab);
     char *start = slab ? pool->allocator->allocate(context, bytes) : nullptr;
     if (!start) {
@@ -146,7 +154,7 @@ static bool give_back(tufa_context *context, tf_pool *pool, const void *memory)
     if (before && !before->used && continues_free(segment))
         absorb_next(before);
     if (pool->separate)
-        release_empty_slabs(context, pool);
+        release_empty_slabs(context, pool, 0);
     return true;
 }
 
@@ -190,7 +198,7 @@ void tf_pool_reserve(tufa_context *context, size_t bytes)
     const size_t unused = pool->report.reserved - pool->report.total.in_use;
     if (pool->separate || bytes < SMALLEST_SLAB || unused >= bytes - bytes / 8)
         return;
-    release_empty_slabs(context, pool);
+    release_empty_slabs(context, pool, 0);
     (void)add_slab(context, pool, (size_t)tf_divide_up((int64_t)bytes, ALIGNMENT) * ALIGNMENT);
 }
 
@@ -245,7 +253,7 @@ tufa_status tufa_memory_copy(tufa_context *context, void *to, const void *from, 
 void tufa_memory_trim(tufa_context *context)
 {
     for (int space = 0; space < 2; space++)
-        release_empty_slabs(context, &context->pools[space]);
+        release_empty_slabs(context, &context->pools[space], 0);
 }
 
 tufa_memory_report tufa_memory_query(tufa_context *context, tufa_space space)

@@ -18,6 +18,34 @@ static bool is_checked(const tf_problem *problem)
     return problem->method == TUFA_METHOD_CHECKED || problem->stencil.function;
 }
 
+static void free_tiles(tf_plan *plan)
+{
+    tufa_context *context = plan->shape.problem->grid->context;
+    tufa_memory_free(context, plan->runs.boxes);
+    tufa_memory_free(context, plan->tiles);
+    tufa_memory_free(context, plan->memory);
+    *plan = (tf_plan){.shape = plan->shape};
+}
+
+static tufa_status replan(tf_plan *plan)
+{
+    tf_tile_shape *shape = &plan->shape;
+    const tf_problem *problem = shape->problem;
+    tufa_context *context = problem->grid->context;
+    free_tiles(plan);
+    const int threads = is_checked(problem) ? 1 : context->threads;
+    TF_TRY(tf_tile_choose_shape(shape, !is_checked(problem) && problem->method != TUFA_METHOD_ONE_STEP,
+                                threads, &plan->runs));
+    plan->threads = (int)TF_MAX(TF_MIN(threads, plan->runs.count), 1);
+
+    const size_t bytes = tf_tile_lay_out(&(tf_tile){.shape = shape}, shape, nullptr);
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, plan->threads, sizeof *plan->tiles, &plan->tiles));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, plan->threads, bytes, &plan->memory));
+    for (int thread = 0; thread < plan->threads; thread++)
+        tf_tile_lay_out(&plan->tiles[thread], shape, plan->memory + (size_t)thread * bytes);
+    return context->backend->fill(context, plan->memory, 0, (size_t)plan->threads * bytes);
+}
+
 static tufa_status create(const tf_problem *problem, tf_plan **made)
 {
     tufa_context *context = problem->grid->context;
@@ -33,25 +61,12 @@ static tufa_status create(const tf_problem *problem, tf_plan **made)
     shape->loops = problem->wide ? &problem->stencil.code->wide : &problem->stencil.code->narrow;
     shape->loop = is_checked(problem) ? shape->loops->checked
                                       : shape->loops->by_simd[context->simd - TUFA_SIMD_PORTABLE];
-    const int threads = is_checked(problem) ? 1 : context->threads;
-    TF_TRY(tf_tile_choose_shape(shape, !is_checked(problem) && problem->method != TUFA_METHOD_ONE_STEP,
-                                threads, &plan->runs));
-    plan->threads = (int)TF_MAX(TF_MIN(threads, plan->runs.count), 1);
-
-    const size_t bytes = tf_tile_lay_out(&(tf_tile){.shape = shape}, shape, nullptr);
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, plan->threads, sizeof *plan->tiles, &plan->tiles));
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, plan->threads, bytes, &plan->memory));
-    for (int thread = 0; thread < plan->threads; thread++)
-        tf_tile_lay_out(&plan->tiles[thread], shape, plan->memory + (size_t)thread * bytes);
-    return context->backend->fill(context, plan->memory, 0, (size_t)plan->threads * bytes);
+    return replan(plan);
 }
 
 static void destroy(tf_plan *plan)
 {
-    tufa_context *context = plan->shape.problem->grid->context;
-    tufa_memory_free(context, plan->runs.boxes);
-    tufa_memory_free(context, plan->tiles);
-    tufa_memory_free(context, plan->memory);
+    free_tiles(plan);
     free(plan);
 }
 
@@ -96,4 +111,5 @@ static tufa_status run(tf_plan *plan, const tf_pass *pass, const tf_operands *op
     return TUFA_OK;
 }
 
-const tf_engine tf_cpu_engine = {.create = create, .destroy = destroy, .prepare = prepare, .run = run};
+const tf_engine tf_cpu_engine = {
+    .create = create, .destroy = destroy, .replan = replan, .prepare = prepare, .run = run};

@@ -34,6 +34,8 @@ typedef struct tf_engine {
     /* The problem outlives the plan. *plan may be set, and must then be destroyed, even on failure. */
     tufa_status (*create)(const tf_problem *problem, tf_plan **plan);
     void (*destroy)(tf_plan *plan);
+    /* Plans anew for a grid that was edited. After a failure it may be called again. */
+    tufa_status (*replan)(tf_plan *plan);
     /* Prepares for passes of at most *steps steps, and says how many they will take and by which method. */
     tufa_status (*prepare)(tf_plan *plan, int *steps, tufa_method *method);
     tufa_status (*run)(tf_plan *plan, const tf_pass *pass, const tf_operands *operands);

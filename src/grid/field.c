@@ -16,8 +16,12 @@ tufa_status tufa_field_create(tufa_grid *grid, tufa_type type, int components, t
     tufa_field *made = tf_new(context, sizeof *made);
     if (!made)
         return TUFA_OUT_OF_MEMORY;
-    *made =
-        (tufa_field){.references = 1, .grid = tf_grid_retain(grid), .type = type, .components = components};
+    *made = (tufa_field){.references = 1,
+                         .grid = tf_grid_retain(grid),
+                         .type = type,
+                         .components = components,
+                         .next = grid->fields};
+    grid->fields = made;
 
     const size_t bytes = tf_field_component_bytes(made);
     tufa_status status = tf_allocate(context, TUFA_OWNER_FIELD, components, bytes, &made->data);
@@ -42,6 +46,11 @@ void tufa_field_destroy(tufa_field *field)
 {
     if (!field || --field->references > 0)
         return;
+    tufa_field **link = &field->grid->fields;
+    while (*link != field)
+        link = &(*link)->next;
+    *link = field->next;
+    free(field->fillings);
     tufa_memory_free(field->grid->context, field->data);
     tufa_grid_destroy(field->grid);
     free(field);
@@ -138,7 +147,9 @@ tufa_status tufa_field_access(tufa_field *field, tufa_space space, tufa_sparse_a
                                        .type = field->type,
                                        .components = field->components,
                                        .block = TUFA_ABSENT,
-                                       .slot = TUFA_ABSENT};
+                                       .slot = TUFA_ABSENT,
+                                       .live_version = field->grid->live_version,
+                                       .version = field->grid->version};
     return TUFA_OK;
 }
 

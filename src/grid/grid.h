@@ -2,7 +2,7 @@
 #ifndef TF_GRID_H
 #define TF_GRID_H
 
-#include <tufa/field.h>
+#include <tufa/edit.h>
 
 #include "grid/layout.h"
 
@@ -20,6 +20,10 @@ struct tufa_grid {
     int64_t active_count;
     tf_image *images;
     int64_t image_count;
+
+    tufa_field *fields;             /* a list, through which they follow edits */
+    int64_t version, *live_version; /* the latter in the back end's memory, for accessors */
+    int freezes;
 };
 
 struct tufa_field {
@@ -28,19 +32,40 @@ struct tufa_field {
     tufa_type type;
     int components;
     void *data; /* slot_count values of each component in turn */
+
+    tufa_field *next;       /* on the same grid */
+    tufa_filling *fillings; /* for each component; NULL until one is set */
+    void *edited;           /* its next `data`, during an edit */
 };
 
 /* What every source of cells is turned into. Patches may repeat, overlap or be empty. */
-typedef struct {
+typedef struct tf_patches {
     tufa_space space;
     int64_t count;
-    tufa_point *cells; /* with masks, the origin of a block */
-    uint64_t *masks;   /* TUFA_BLOCK_WORDS a patch; NULL if each patch is just its cell */
+    tufa_point *cells;             /* with masks, the origin of a block */
+    uint64_t *masks;               /* TUFA_BLOCK_WORDS a patch; NULL if each patch is just its cell */
+    const struct tf_patches *more; /* further ones in the same space, which only tf_topology_build heeds */
 } tf_patches;
 
 /* Takes scratch memory for patches with masks. tf_patches_free gives it back, also after a failure. */
 tufa_status tf_patches_allocate(tufa_context *context, tufa_space space, int64_t count, tf_patches *patches);
 void tf_patches_free(tufa_context *context, tf_patches *patches);
+
+/* Scratch patches in the back end's memory for a box within a shape's. */
+tufa_status tf_patches_cover_box(tufa_context *context, const tufa_topology *shape, const tufa_box *box,
+                                 tf_patches *patches);
+
+/* Those of a word's `cells` that a predicate accepts. */
+uint64_t tf_word_ask(int dims, tufa_point origin, int word, uint64_t cells, tufa_predicate_fn predicate,
+                     void *user);
+
+/* Gives the axes past `dims` their one cell, where the caller left them zero. */
+tufa_box tf_box_complete(tufa_box box, int dims);
+
+/* Gives a grid the topology, images and count of the cells in `patches`. Of what it had, only the shape is
+ * read, and nothing is freed. tf_grid_free_layout frees the new ones, also after a failure. */
+tufa_status tf_grid_lay_out(tufa_grid *grid, const tf_patches *patches);
+void tf_grid_free_layout(tufa_grid *grid);
 
 /* Makes a grid of the cells in `patches`. Of `shape`, only dims, box and periodic are read. */
 tufa_status tf_grid_create(tufa_context *context, const tufa_topology *shape, const tf_patches *patches,

@@ -25,6 +25,31 @@ TF_ELEMENT(count_in_box, query_args)
     args->answers[i] = count;
 }
 
+enum {
+    BOUNDS_COLUMNS = 6, /* the least coordinates negated, then the greatest */
+};
+
+TF_ELEMENT(bound_block, query_args)
+{
+    double *bounds = args->answers + i * BOUNDS_COLUMNS;
+    tufa_box box = {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+    for (int word = 0; word < TUFA_BLOCK_WORDS; word++) {
+        const uint64_t mask = tf_own_mask(&args->topology, i * TUFA_BLOCK_WORDS + word);
+        for (int bit = 0; bit < TF_WORD_CELLS; bit += TF_GROUP_CELLS) {
+            const uint64_t group = mask >> bit & 0xff;
+            const tufa_point first = tufa_block_cell(&args->topology, (int32_t)i, word * TF_WORD_CELLS + bit);
+            for (int axis = 0; axis < 3 && group; axis++) {
+                box.lo[axis] = TF_MIN(box.lo[axis], first.at[axis] + (axis ? 0 : tf_lowest_bit(group)));
+                box.hi[axis] = TF_MAX(box.hi[axis], first.at[axis] + (axis ? 0 : tf_highest_bit(group)));
+            }
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        bounds[axis] = -(double)box.lo[axis];
+        bounds[3 + axis] = box.hi[axis];
+    }
+}
+
 TF_INLINE bool slots_are_valid(const tufa_topology *topology, int64_t block)
 {
     const tufa_word *words = topology->words + block * TUFA_BLOCK_WORDS;
@@ -46,7 +71,9 @@ TF_INLINE bool links_are_valid(const tufa_topology *topology, int32_t block)
     bool valid = tufa_block_neighbor(topology, block, count / 2) == block;
     for (int k = 0; k < count; k++) {
         const int32_t other = tufa_block_neighbor(topology, block, k);
-        valid = valid && other == tufa_topology_find(topology, tf_neighbor_origin(topology, block, k)) &&
+        valid = valid &&
+                other == tufa_topology_find(topology,
+                                            tf_origin_beside(topology->dims, topology->origins[block], k)) &&
                 (other == TUFA_ABSENT || tufa_block_neighbor(topology, other, count - 1 - k) == block);
     }
     return valid;

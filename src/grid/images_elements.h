@@ -52,9 +52,7 @@ TF_ELEMENT(place_holders, images_args)
 /* The slot of the cell that one of a block's cells wraps to. */
 TF_INLINE int64_t source_slot(const tufa_topology *topology, tufa_point origin, int offset)
 {
-    const tufa_point cell = tf_cell_of(topology->dims, origin, offset);
-    tufa_sparse_accessor accessor = {*topology, nullptr, TUFA_U8, 0, 0, 0, 0};
-    return tufa_sparse_set(&accessor, cell.at[0], cell.at[1], cell.at[2]) ? accessor.slot : TUFA_ABSENT;
+    return tf_cell_slot(topology, tf_cell_of(topology->dims, origin, offset));
 }
 
 TF_ELEMENT(mask_holder, images_args)
@@ -109,14 +107,6 @@ typedef struct {
 TF_ELEMENT(refresh_image, refresh_args)
 {
     int64_t to = args->images[i].image, from = args->images[i].source;
-    for (int f = 0; f < args->components; f++, to += args->slot_count, from += args->slot_count) {
-        if (args->size == 8)
-            ((uint64_t *)args->data)[to] = ((const uint64_t *)args->data)[from];
-        else if (args->size == 4)
-            ((uint32_t *)args->data)[to] = ((const uint32_t *)args->data)[from];
-        else if (args->size == 2)
-            ((uint16_t *)args->data)[to] = ((const uint16_t *)args->data)[from];
-        else
-            ((uint8_t *)args->data)[to] = ((const uint8_t *)args->data)[from];
-    }
+    for (int f = 0; f < args->components; f++, to += args->slot_count, from += args->slot_count)
+        tf_copy_value(args->data, to, args->data, from, args->size);
 }

@@ -2,7 +2,7 @@
 #ifndef TF_LAYOUT_H
 #define TF_LAYOUT_H
 
-#include <tufa/topology.h>
+#include <tufa/grid.h>
 
 #include "core/context.h"
 #include "core/morton.h"
@@ -132,13 +132,34 @@ TUFA_INLINE uint64_t tf_own_mask(const tufa_topology *topology, int64_t word)
     return mask & tf_word_in_box(topology->dims, origin, (int)(word % TUFA_BLOCK_WORDS), &topology->box);
 }
 
-/* The origin of a block's neighbour k, before any wrapping. */
-TUFA_INLINE tufa_point tf_neighbor_origin(const tufa_topology *topology, int32_t block, int k)
+/* The origin of neighbour k of the block at `origin`, before any wrapping. */
+TUFA_INLINE tufa_point tf_origin_beside(int dims, tufa_point origin, int k)
 {
-    tufa_point origin = topology->origins[block];
     for (int axis = 0; axis < 3; axis++, k /= 3)
-        origin.at[axis] += axis < topology->dims ? (k % 3 - 1) * tufa_block_edge(topology->dims, axis) : 0;
+        origin.at[axis] += axis < dims ? (k % 3 - 1) * tufa_block_edge(dims, axis) : 0;
     return origin;
+}
+
+/* The slot of a cell, which wraps along periodic axes; TUFA_ABSENT unless it is active. */
+TUFA_INLINE int64_t tf_cell_slot(const tufa_topology *topology, tufa_point cell)
+{
+    for (int axis = 0; axis < 3; axis++)
+        cell.at[axis] = tufa_topology_wrap(topology, axis, cell.at[axis]);
+    if (!tufa_box_contains(&topology->box, cell.at[0], cell.at[1], cell.at[2]))
+        return TUFA_ABSENT;
+    return tufa_block_slot(topology, tufa_topology_find(topology, cell),
+                           tufa_topology_offset(topology, cell));
+}
+
+/* The box of an unbounded grid. */
+TUFA_INLINE tufa_box tf_largest_box(int dims)
+{
+    tufa_box box = tufa_box_of_size(1, 1, 1);
+    for (int axis = 0; axis < 3 && axis < dims; axis++) {
+        box.hi[axis] = dims == 3 ? TUFA_MAX_EXTENT_3D / 2 : TUFA_MAX_COORDINATE;
+        box.lo[axis] = -box.hi[axis];
+    }
+    return box;
 }
 
 /* The number of cells that a block stores. */

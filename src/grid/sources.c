@@ -18,8 +18,7 @@ static int dims_of(const tufa_grid_options *options)
     return options && options->dims ? options->dims : 3;
 }
 
-/* Gives the axes past `dims` their one cell, where the caller left them zero. */
-static tufa_box complete_box(tufa_box box, int dims)
+tufa_box tf_box_complete(tufa_box box, int dims)
 {
     for (int axis = TF_MAX(dims, 1); axis < 3; axis++)
         if (box.lo[axis] == 0 && box.hi[axis] == 0)
@@ -71,8 +70,12 @@ static tufa_status choose_shape(tufa_context *context, const tufa_grid_options *
     *shape = (tufa_topology){.dims = dims_of(options), .box = *input};
     if (shape->dims < 1 || shape->dims > 3)
         return TF_FAIL(context, TUFA_INVALID, "a grid has 1, 2 or 3 dimensions, not %d", shape->dims);
-    if (has_box(options))
-        shape->box = complete_box(options->box, shape->dims);
+    if (options && options->unbounded) {
+        if (has_box(options) || options->periodic[0] || options->periodic[1] || options->periodic[2])
+            return TF_FAIL(context, TUFA_INVALID, "an unbounded grid has no box and no periodic axis");
+        shape->box = tf_largest_box(shape->dims);
+    } else if (has_box(options))
+        shape->box = tf_box_complete(options->box, shape->dims);
     else if (!tufa_box_volume(input))
         return TF_FAIL(context, TUFA_INVALID,
                        "the input gives the grid no extent: set the box in its options");
@@ -114,6 +117,13 @@ static tufa_status reserve(tufa_context *context, tufa_space space, int64_t capa
     }
     tf_patches_free(context, &old);
     return status;
+}
+
+tufa_status tf_patches_cover_box(tufa_context *context, const tufa_topology *shape, const tufa_box *box,
+                                 tf_patches *patches)
+{
+    TF_TRY(reserve(context, context->backend->space, blocks_over(shape, box).count, patches));
+    return cover(context, shape, &(tufa_dense){.box = *box}, patches);
 }
 
 /* Makes the grid if listing the patches succeeded, and frees them. */
@@ -162,7 +172,7 @@ tufa_status tufa_grid_from_points(tufa_context *context, const tufa_grid_options
     }
     tufa_topology shape;
     TF_TRY(choose_shape(context, options, &bounds, &shape));
-    const tf_patches patches = {TUFA_HOST_MEMORY, count, (tufa_point *)points, nullptr};
+    const tf_patches patches = {.space = TUFA_HOST_MEMORY, .count = count, .cells = (tufa_point *)points};
     return tf_grid_create(context, &shape, &patches, grid);
 }
 
@@ -173,7 +183,7 @@ tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options 
     TF_TRY(check_list(context, boxes, count));
     tufa_box bounds = no_cells;
     for (int64_t i = 0; i < count; i++) {
-        const tufa_box box = complete_box(boxes[i], dims_of(options));
+        const tufa_box box = tf_box_complete(boxes[i], dims_of(options));
         if (box.lo[0] > box.hi[0] || box.lo[1] > box.hi[1] || box.lo[2] > box.hi[2])
             return TF_FAIL(context, TUFA_INVALID, "box %lld has its low corner above its high one",
                            (long long)i);
@@ -185,7 +195,7 @@ tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options 
 
     int64_t capacity = 0;
     for (int64_t i = 0; i < count; i++) {
-        const tufa_box box = complete_box(boxes[i], shape.dims);
+        const tufa_box box = tf_box_complete(boxes[i], shape.dims);
         if (ckd_add(&capacity, capacity, blocks_over(&shape, &box).count))
             capacity = INT64_MAX;
     }
@@ -194,8 +204,20 @@ tufa_status tufa_grid_from_boxes(tufa_context *context, const tufa_grid_options 
     tf_patches patches = {.count = 0};
     tufa_status status = reserve(context, space, capacity, &patches);
     for (int64_t i = 0; i < count && status == TUFA_OK; i++)
-        status = cover(context, &shape, &(tufa_dense){.box = complete_box(boxes[i], shape.dims)}, &patches);
+        status =
+            cover(context, &shape, &(tufa_dense){.box = tf_box_complete(boxes[i], shape.dims)}, &patches);
     return finish(context, status, &shape, &patches, grid);
+}
+
+uint64_t tf_word_ask(int dims, tufa_point origin, int word, uint64_t cells, tufa_predicate_fn predicate,
+                     void *user)
+{
+    uint64_t accepted = 0;
+    for (uint64_t rest = cells; rest; rest &= rest - 1) {
+        const tufa_point cell = tf_cell_of(dims, origin, word * TF_WORD_CELLS + tf_lowest_bit(rest));
+        accepted |= predicate(cell.at[0], cell.at[1], cell.at[2], user) ? rest & -rest : 0;
+    }
+    return accepted;
 }
 
 /* Fills a block's masks, and returns whether any cell is active. */
@@ -204,13 +226,8 @@ static bool ask_block(const tufa_topology *shape, tufa_point origin, tufa_predic
 {
     uint64_t any = 0;
     for (int word = 0; word < TUFA_BLOCK_WORDS; word++) {
-        uint64_t mask = 0;
-        for (uint64_t rest = tf_word_in_box(shape->dims, origin, word, &shape->box); rest; rest &= rest - 1) {
-            const tufa_point cell =
-                tf_cell_of(shape->dims, origin, word * TF_WORD_CELLS + tf_lowest_bit(rest));
-            mask |= predicate(cell.at[0], cell.at[1], cell.at[2], user) ? rest & -rest : 0;
-        }
-        any |= masks[word] = mask;
+        const uint64_t in_box = tf_word_in_box(shape->dims, origin, word, &shape->box);
+        any |= masks[word] = tf_word_ask(shape->dims, origin, word, in_box, predicate, user);
     }
     return any;
 }

@@ -29,9 +29,16 @@ static tufa_status allocate_arrays(tufa_context *context, build_args *args)
 
 static tufa_status find_blocks(tufa_context *context, build_args *args)
 {
-    int64_t blocks = args->patches.count;
+    int64_t blocks = 0;
+    for (const tf_patches *patches = &args->patches; patches; patches = patches->more)
+        blocks += patches->count;
     TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks, sizeof *args->keys, &args->keys));
-    TF_TRY(TF_FOR_EACH(context, key_patch, blocks, args));
+    build_args part = *args;
+    for (const tf_patches *patches = &args->patches; patches;
+         part.keys += patches->count, patches = patches->more) {
+        part.patches = *patches;
+        TF_TRY(TF_FOR_EACH(context, key_patch, patches->count, &part));
+    }
     TF_TRY(context->backend->sort_unique(context, args->keys, &blocks));
     if (blocks > MAX_BLOCKS)
         return TF_FAIL(context, TUFA_INVALID, "the grid has %lld blocks; the limit is %d", (long long)blocks,
@@ -45,7 +52,11 @@ static tufa_status fill_blocks(tufa_context *context, build_args *args)
     tufa_topology *topology = &args->topology;
     const int64_t blocks = topology->block_count;
     TF_TRY(TF_FOR_EACH(context, place_block, blocks, args));
-    TF_TRY(TF_FOR_EACH(context, mark_patch, args->patches.count, args));
+    build_args part = *args;
+    for (const tf_patches *patches = &args->patches; patches; patches = patches->more) {
+        part.patches = *patches;
+        TF_TRY(TF_FOR_EACH(context, mark_patch, patches->count, &part));
+    }
     TF_TRY(TF_FOR_EACH(context, link_neighbor, blocks * tufa_neighbor_count(topology->dims), args));
 
     int64_t slots = 0;

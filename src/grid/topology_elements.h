@@ -72,6 +72,6 @@ TF_ELEMENT(link_neighbor, build_args)
 {
     const tufa_topology *topology = &args->topology;
     const int count = tufa_neighbor_count(topology->dims);
-    args->neighbors[i] =
-        tufa_topology_find(topology, tf_neighbor_origin(topology, (int32_t)(i / count), (int)(i % count)));
+    args->neighbors[i] = tufa_topology_find(
+        topology, tf_origin_beside(topology->dims, topology->origins[i / count], (int)(i % count)));
 }

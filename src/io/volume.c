@@ -121,18 +121,11 @@ tufa_status tufa_volume_crop(const tufa_volume *volume, const tufa_box *box, tuf
     return TUFA_OK;
 }
 
-/* A float is compared as a float, so that 0.1 selects the cells that were given 0.1. */
-static double as_stored(double bound, tufa_type type)
-{
-    if (type == TUFA_F16)
-        return tufa_half_to_float(tufa_half_from_float((float)bound));
-    return type == TUFA_F32 ? (float)bound : bound;
-}
-
 static bool is_selected(double value, tufa_type type, const tufa_range *ranges, int count)
 {
     for (int i = 0; i < count; i++)
-        if (value >= as_stored(ranges[i].lo, type) && value <= as_stored(ranges[i].hi, type))
+        if (value >= tf_bound_as_stored(ranges[i].lo, type) &&
+            value <= tf_bound_as_stored(ranges[i].hi, type))
             return true;
     return false;
 }

@@ -116,7 +116,7 @@ tufa_status tufa_lattice_create(tufa_grid *grid, const tufa_lattice_options *opt
     if (!made)
         return TUFA_OUT_OF_MEMORY;
     made->context = grid->context;
-    made->grid = tf_grid_retain(grid);
+    made->grid = tufa_grid_freeze(grid);
     const tufa_status status = set_up(made, options);
     if (status == TUFA_OK)
         *lattice = made;
@@ -138,7 +138,7 @@ void tufa_lattice_destroy(tufa_lattice *lattice)
     for (int i = 0; i < TUFA_MAX_FIELDS; i++)
         tufa_field_destroy(lattice->coefficients[i]);
     tufa_field_destroy(lattice->populations);
-    tufa_grid_destroy(lattice->grid);
+    tufa_grid_thaw(lattice->grid);
     free(lattice);
 }
 

@@ -37,10 +37,8 @@ TF_INLINE tufa_point tf_moved(tufa_point cell, const int *velocity, unsigned axe
 /* What is at a cell that lies past no face. */
 TF_INLINE tf_spot tf_probe(const tf_terrain *terrain, tufa_point cell)
 {
-    tufa_sparse_accessor accessor = {terrain->topology, nullptr, TUFA_U8, 0, 0, 0, 0};
-    tf_spot spot = {TUFA_CODE_PLAIN_, TUFA_ABSENT};
-    if (tufa_sparse_set(&accessor, cell.at[0], cell.at[1], cell.at[2])) {
-        spot.slot = accessor.slot;
+    tf_spot spot = {TUFA_CODE_PLAIN_, tf_cell_slot(&terrain->topology, cell)};
+    if (spot.slot != TUFA_ABSENT) {
         spot.code = tf_is_stepped(terrain->stepped, spot.slot)
                         ? (int)TF_CODE_STEPPED
                         : TUFA_CODE_REGION_ + terrain->places.labels[spot.slot];

@@ -23,15 +23,7 @@ typedef struct {
 
 TF_ELEMENT(gather_particle_value, gather_args)
 {
-    const int32_t from = args->order[i];
-    if (args->size == 4)
-        ((uint32_t *)args->to)[i] = ((const uint32_t *)args->from)[from];
-    else if (args->size == 8)
-        ((uint64_t *)args->to)[i] = ((const uint64_t *)args->from)[from];
-    else if (args->size == 2)
-        ((uint16_t *)args->to)[i] = ((const uint16_t *)args->from)[from];
-    else
-        ((uint8_t *)args->to)[i] = ((const uint8_t *)args->from)[from];
+    tf_copy_value(args->to, i, args->from, args->order[i], args->size);
 }
 
 typedef struct {

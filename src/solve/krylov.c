@@ -95,6 +95,7 @@ tufa_status tufa_krylov_create(tufa_grid *grid, const tufa_stencil *stencil, tuf
     if (!made)
         return TUFA_OUT_OF_MEMORY;
     made->context = grid->context;
+    made->grid = tufa_grid_freeze(grid);
     const tufa_krylov_options defaults = tufa_krylov_defaults();
     const tufa_status status = set_up(made, grid, stencil, type, options ? options : &defaults);
     if (status == TUFA_OK)
@@ -116,5 +117,6 @@ void tufa_krylov_destroy(tufa_krylov *krylov)
                                    krylov->z, krylov->shadow, krylov->t};
     for (size_t i = 0; i < sizeof vectors / sizeof(tufa_field *); i++)
         tufa_field_destroy(vectors[i]);
+    tufa_grid_thaw(krylov->grid);
     free(krylov);
 }

@@ -10,6 +10,7 @@
 
 struct tufa_krylov {
     tufa_context *context;
+    tufa_grid *grid;
     const char *name; /* the stencil's */
     tufa_krylov_method method;
     tufa_preconditioner_fn preconditioner;

@@ -173,7 +173,7 @@ tufa_status tufa_diffusion_create(tufa_grid *grid, const tufa_diffusion_options 
     if (!made)
         return TUFA_OUT_OF_MEMORY;
     made->context = made->multigrid.context = grid->context;
-    made->grid = tf_grid_retain(grid);
+    made->grid = tufa_grid_freeze(grid);
     const tufa_status status = set_up(made, &chosen);
     if (status == TUFA_OK)
         *diffusion = made;
@@ -199,6 +199,6 @@ void tufa_diffusion_destroy(tufa_diffusion *diffusion)
     tf_multigrid_free(&diffusion->multigrid);
     tufa_field_destroy(diffusion->labels);
     tufa_field_destroy(diffusion->k_by_cell);
-    tufa_grid_destroy(diffusion->grid);
+    tufa_grid_thaw(diffusion->grid);
     free(diffusion);
 }

@@ -210,6 +210,7 @@ tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
         return TUFA_OK;
     for (int i = 0; i < problem->reductions; i++)
         sweep->reductions[i] = NAN;
+    TF_TRY(tf_sweep_follow_grid(sweep));
     TF_TRY(refresh_inputs(sweep));
     TF_TRY(take_steps(sweep, params_for_engine(sweep, params), steps));
 
@@ -261,6 +262,7 @@ tufa_status tufa_sweep_apply(tufa_sweep *sweep, const void *params, tufa_field *
         return TF_FAIL(sweep->context, TUFA_INVALID,
                        "x and y must differ from each other, and from the coefficients and labels");
     TF_TRY(check_run(sweep, params, 1));
+    TF_TRY(tf_sweep_follow_grid(sweep));
     tufa_sweep rebound = *sweep;
     rebound.fields[0] = x;
     rebound.fields[1] = nullptr;

@@ -78,9 +78,28 @@ static tufa_status allocate_arrays(tufa_sweep *sweep)
         TF_TRY(context->backend->fill(context, sweep->spares[i], 0, bytes));
     }
     const int64_t partials = (int64_t)sweep->grid->topology.block_count * sweep->problem.reductions;
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, partials, sizeof *sweep->partials, &sweep->partials));
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, 1, sizeof *sweep->outcome, &sweep->outcome));
-    return context->backend->fill(context, sweep->outcome, 0xff, sizeof *sweep->outcome);
+    return tf_allocate(context, TUFA_OWNER_SWEEP, partials, sizeof *sweep->partials, &sweep->partials);
+}
+
+static void free_arrays(tufa_sweep *sweep)
+{
+    for (int i = 0; i < TUFA_MAX_FIELDS; i++) {
+        tufa_memory_free(sweep->context, sweep->spares[i]);
+        sweep->spares[i] = nullptr;
+    }
+    tufa_memory_free(sweep->context, sweep->partials);
+    sweep->partials = nullptr;
+}
+
+tufa_status tf_sweep_follow_grid(tufa_sweep *sweep)
+{
+    if (sweep->grid_version == sweep->grid->version)
+        return TUFA_OK;
+    free_arrays(sweep);
+    TF_TRY(allocate_arrays(sweep));
+    TF_TRY(sweep->context->backend->engine->replan(sweep->plan));
+    sweep->grid_version = sweep->grid->version;
+    return TUFA_OK;
 }
 
 static tufa_status set_up(tufa_sweep *sweep, const tufa_stencil *stencil, const tufa_sweep_options *options)
@@ -102,6 +121,8 @@ static tufa_status set_up(tufa_sweep *sweep, const tufa_stencil *stencil, const 
     TF_TRY(bind_fields(sweep, options));
     TF_TRY(tf_sweep_set_boundaries(sweep, options->boundaries, options->boundary_count));
     TF_TRY(allocate_arrays(sweep));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, 1, sizeof *sweep->outcome, &sweep->outcome));
+    TF_TRY(context->backend->fill(context, sweep->outcome, 0xff, sizeof *sweep->outcome));
     TF_TRY(context->backend->engine->create(problem, &sweep->plan));
     return context->backend->finish(context);
 }
@@ -115,6 +136,7 @@ tufa_status tufa_sweep_create(tufa_grid *grid, const tufa_stencil *stencil, cons
         return TUFA_OUT_OF_MEMORY;
     made->context = grid->context;
     made->grid = tf_grid_retain(grid);
+    made->grid_version = grid->version;
     const tufa_status status = set_up(made, stencil, options);
     if (status == TUFA_OK)
         *sweep = made;
@@ -130,8 +152,8 @@ void tufa_sweep_destroy(tufa_sweep *sweep)
     tufa_context *context = sweep->context;
     if (sweep->plan)
         context->backend->engine->destroy(sweep->plan);
+    free_arrays(sweep);
     for (int i = 0; i < TUFA_MAX_FIELDS; i++) {
-        tufa_memory_free(context, sweep->spares[i]);
         tufa_field_destroy(sweep->fields[i]);
         tufa_field_destroy(sweep->coefficients[i]);
     }
@@ -139,7 +161,6 @@ void tufa_sweep_destroy(tufa_sweep *sweep)
     tufa_memory_free(context, (void *)sweep->boundaries.rules);
     tufa_memory_free(context, sweep->pins);
     tufa_memory_free(context, sweep->outcome);
-    tufa_memory_free(context, sweep->partials);
     tufa_grid_destroy(sweep->grid);
     free(sweep);
 }

@@ -9,6 +9,7 @@ struct tufa_sweep {
     tufa_grid *grid;
     tf_problem problem;
     tf_plan *plan;
+    int64_t grid_version; /* that the plan and the arrays fit */
 
     /* Each list ends at its first NULL. */
     tufa_field *fields[TUFA_MAX_FIELDS + 1], *coefficients[TUFA_MAX_FIELDS + 1];
@@ -28,6 +29,9 @@ struct tufa_sweep {
 /* Checks a stencil against a field type, and starts a problem from them. */
 tufa_status tf_problem_init(tufa_context *context, const tufa_stencil *stencil, tufa_type type, int dims,
                             tf_problem *problem);
+
+/* Fits the plan and the arrays to the grid, if that was edited. */
+tufa_status tf_sweep_follow_grid(tufa_sweep *sweep);
 
 /* Checks the boundary conditions, and turns them into the sweep's rules and pins. */
 tufa_status tf_sweep_set_boundaries(tufa_sweep *sweep, const tufa_boundary *boundaries, int count);

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <tufa/edit.h>
+
 #include <tufa/algebra.h>
 
 enum {
@@ -22,6 +24,7 @@ constexpr double most_steps = 1e15;
 
 struct tufa_solute {
     tufa_context *context;
+    tufa_grid *grid;
     solute_domain domain;
     double diffusivity, time;
 
@@ -107,6 +110,7 @@ tufa_status tufa_solute_create(tufa_flow *flow, tufa_field *concentration, doubl
         return tufa_context_fail(context, TUFA_OUT_OF_MEMORY, "a solute needs %zu bytes on the host",
                                  sizeof *made);
     made->context = context;
+    made->grid = tufa_grid_freeze(tufa_flow_grid(flow));
     made->diffusivity = diffusivity;
     made->greatest_weights = NAN;
     made->concentration = concentration;
@@ -130,6 +134,7 @@ void tufa_solute_destroy(tufa_solute *solute)
     tufa_field_destroy(solute->start);
     tufa_field_destroy(solute->exposure);
     tufa_field_destroy(solute->carry);
+    tufa_grid_thaw(solute->grid);
     free(solute);
 }
 

@@ -1,0 +1,124 @@
+/* Builds the edited grid beside the old one, carries each field over, and only then lets the old one go. */
+#include <string.h>
+
+#include "edit/apply_elements.h"
+
+enum {
+    MOST_SPARE_SLOTS = 512, /* after the last block */
+};
+
+tufa_status tf_edit_check(const tufa_grid *grid)
+{
+    return grid->freezes == 0
+               ? TUFA_OK
+               : TF_FAIL(grid->context, TUFA_INVALID,
+                         "the grid is frozen: destroy the lattices, flows, solutes and solvers on "
+                         "it before editing it");
+}
+
+/* By distance, and among equals in a fixed order. */
+static void list_steps(carry_args *args)
+{
+    const int dims = args->before.dims, count = (int)(sizeof args->steps / sizeof *args->steps);
+    int starts[3 * TUFA_MAX_RADIUS * TUFA_MAX_RADIUS + 2] = {};
+    for (int placing = 0; placing <= 1; placing++) {
+        for (int k = 0; k < count; k++) {
+            const int x = k % SEARCH_EDGE - TUFA_MAX_RADIUS,
+                      y = k / SEARCH_EDGE % SEARCH_EDGE - TUFA_MAX_RADIUS;
+            const int z = k / SEARCH_EDGE / SEARCH_EDGE - TUFA_MAX_RADIUS, square = x * x + y * y + z * z;
+            if (!square || (y && dims < 2) || (z && dims < 3))
+                continue;
+            if (placing)
+                memcpy(args->steps[starts[square]++], (int8_t[]){(int8_t)x, (int8_t)y, (int8_t)z}, 3);
+            else
+                starts[square + 1]++;
+        }
+        for (size_t s = 1; !placing && s < sizeof starts / sizeof *starts; s++)
+            args->step_count = starts[s] += starts[s - 1];
+    }
+}
+
+static tufa_status carry_field(carry_args *args, tufa_field *field)
+{
+    tufa_context *context = field->grid->context;
+    const size_t size = (size_t)tufa_type_size(field->type), bytes = (size_t)args->after.slot_count * size;
+    const size_t spare_bytes = TF_MIN(bytes, MOST_SPARE_SLOTS * size);
+    TF_TRY(tf_allocate(context, TUFA_OWNER_FIELD, field->components, bytes, &field->edited));
+    args->type = field->type;
+    for (size_t f = 0; f < (size_t)field->components; f++) {
+        args->from = (const char *)field->data + f * tf_field_component_bytes(field);
+        args->to = (char *)field->edited + f * bytes;
+        args->filling = field->fillings ? field->fillings[f] : (tufa_filling){};
+        if (args->filling.from_nearest && !args->step_count)
+            list_steps(args);
+        TF_TRY(context->backend->fill(context, args->to + bytes - spare_bytes, 0, spare_bytes));
+        TF_TRY(TF_FOR_EACH(context, carry_group, (int64_t)args->after.block_count * BLOCK_GROUPS, args));
+    }
+    return TUFA_OK;
+}
+
+static tufa_status carry_fields(const tufa_grid *grid, const tufa_grid *next)
+{
+    tufa_context *context = grid->context;
+    carry_args args = {.before = grid->topology, .after = next->topology};
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args.after.block_count, sizeof *args.moves, &args.moves));
+    tufa_status status = TF_FOR_EACH(context, match_block, args.after.block_count, &args);
+    for (tufa_field *field = grid->fields; field && status == TUFA_OK; field = field->next)
+        status = carry_field(&args, field);
+    tufa_memory_free(context, args.moves);
+    return status;
+}
+
+tufa_status tf_edit_apply(tufa_grid *grid, const tf_patches *patches)
+{
+    tufa_context *context = grid->context;
+    tufa_grid next = *grid;
+    next.version++;
+    tufa_status status = tf_grid_lay_out(&next, patches);
+    if (status == TUFA_OK)
+        status = carry_fields(grid, &next);
+    if (status == TUFA_OK)
+        status = TF_FOR_EACH(context, publish_version, 1, (&(version_args){next.live_version, next.version}));
+    if (status == TUFA_OK)
+        status = context->backend->finish(context);
+
+    for (tufa_field *field = grid->fields; field; field = field->next) {
+        tufa_memory_free(context, status == TUFA_OK ? field->data : field->edited);
+        field->data = status == TUFA_OK ? field->edited : field->data;
+        field->edited = nullptr;
+    }
+    tf_grid_free_layout(status == TUFA_OK ? grid : &next);
+    if (status == TUFA_OK)
+        *grid = next;
+    return status;
+}
+
+tufa_status tufa_field_set_filling(tufa_field *field, int component, tufa_filling filling)
+{
+    TF_TRY(tf_field_check_components(field, component, 1));
+    if (!field->fillings)
+        field->fillings = tf_new(field->grid->context, (size_t)field->components * sizeof filling);
+    if (!field->fillings)
+        return TUFA_OUT_OF_MEMORY;
+    field->fillings[component] = filling;
+    return TUFA_OK;
+}
+
+int64_t tufa_grid_version(const tufa_grid *grid)
+{
+    return grid->version;
+}
+
+tufa_grid *tufa_grid_freeze(tufa_grid *grid)
+{
+    grid->freezes++;
+    return tf_grid_retain(grid);
+}
+
+void tufa_grid_thaw(tufa_grid *grid)
+{
+    if (!grid || grid->freezes == 0)
+        return;
+    grid->freezes--;
+    tufa_grid_destroy(grid);
+}
