@@ -242,7 +242,8 @@ static tufa_status compile(tufa_context *context, const tf_problem *problem, int
 {
     const tf_sweep_shape shapes[] = {tf_tune_index_tile(problem), tf_tune_whole_block(problem),
                                      tf_tune_fused(problem)};
-    for (int i = 0; i < (shapes[2].steps ? 3 : 2); i++) {
+    const int count = problem->stencil.spec.inserts ? 1 : shapes[2].steps ? 3 : 2;
+    for (int i = 0; i < count; i++) {
         tf_binary binary;
         TF_TRY(tf_program_build(context, problem, &shapes[i].variant, compute_capability, &binary));
         free(binary.bytes);

@@ -63,7 +63,7 @@ endforeach
 
 # What the run-time compiler reads, by the folder that its name is relative to.
 runtime_headers = {
-  'include': ['tufa/base.h', 'tufa/context.h', 'tufa/embed.h', 'tufa/half.h', 'tufa/kernel.h',
+  'include': ['tufa/appender.h', 'tufa/base.h', 'tufa/context.h', 'tufa/embed.h', 'tufa/half.h', 'tufa/kernel.h',
               'tufa/kernel/cell.h', 'tufa/kernel/device.h', 'tufa/kernel/engine.h', 'tufa/kernel/state.h',
               'tufa/pair_callback.h', 'tufa/pointwise.h', 'tufa/stencil.h', 'tufa/topology.h', 'tufa/velocities.h',
               'tufa/verlet_view.h'],

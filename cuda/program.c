@@ -77,6 +77,7 @@ static void define_sweep(FILE *text, const void *shared)
     define(text, "TF_REDUCTION_COUNT", problem->reductions);
     define_list(text, "TF_REDUCTIONS", "tufa_reduction", (const int *)problem->stencil.spec.reductions,
                 TUFA_MAX_REDUCTIONS);
+    define(text, "TF_INSERTS", problem->stencil.spec.inserts);
     define(text, "TF_CHECK_FINITE", problem->check_finite);
     define(text, "TF_HAS_SPECIAL_FACES", problem->has_special_faces);
     define(text, "TF_HAS_REGIONS", problem->has_regions);

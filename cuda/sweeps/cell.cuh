@@ -22,16 +22,25 @@ template <class Reader> struct Cell : Reader {
     }
 };
 
+// Image cells are stepped along with the rest of their block, but their results do not count.
+TUFA_INLINE bool is_own(const tf_pass &pass, tufa_point position)
+{
+    return tufa_box_contains(&pass.topology.box, position.at[0], position.at[1], position.at[2]);
+}
+
 // Runs the callback. Then cell.state holds the next values, the terms of the reductions and any fault.
 template <tufa_edges_ edges, class Reader>
 TUFA_INLINE void update(Cell<Reader> &cell, const tf_pass &pass, const Params &params, tufa_point position,
                         int step)
 {
-    const tufa_stencil_spec spec = {(tufa_shape)TF_SHAPE, radius,          components,
-                                    coefficients,         {TF_REDUCTIONS}, nullptr};
+    const tufa_stencil_spec spec = {(tufa_shape)TF_SHAPE, radius,  components, coefficients,
+                                    {TF_REDUCTIONS},      nullptr, TF_INSERTS};
     tufa_begin_(&cell.state, &spec, dims, edges);
     cell.state.rules = static_cast<const tufa_rule_ *>(pass.boundaries.rules);
     cell.topology = &pass.topology;
+    // Only the index tile runs a stencil that inserts, and it visits each stored cell once.
+    cell.state.appends = TF_INSERTS && is_own(pass, position);
+    cell.state.appender = &pass.appender;
     cell.state.step = pass.first_step + step;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++)
@@ -60,12 +69,6 @@ TUFA_INLINE void fail(const tf_pass &pass, tf_failure failure)
 TUFA_INLINE bool follows_failure(const tf_pass &pass)
 {
     return __ldg(pass.outcome) < (unsigned long long)pass.index * TF_FAILURE_COUNT;
-}
-
-// Image cells are stepped along with the rest of their block, but their results do not count.
-TUFA_INLINE bool is_own(const tf_pass &pass, tufa_point position)
-{
-    return tufa_box_contains(&pass.topology.box, position.at[0], position.at[1], position.at[2]);
 }
 
 // The coordinates of a block's cell. The load goes away if the callback never asks.

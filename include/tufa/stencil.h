@@ -11,6 +11,8 @@ enum {
     TUFA_MAX_COMPONENTS = 64, /* and as many coefficients */
     TUFA_MAX_REDUCTIONS = 8,
     TUFA_MAX_PARAMS_SIZE = 2048,
+    TUFA_MAX_INSERTS = 256,       /* by one cell in one step */
+    TUFA_MAX_INSERT_OFFSET = 127, /* along each axis */
 };
 
 typedef enum {
@@ -35,6 +37,8 @@ typedef struct {
 
     /* Runs on the host before any step. Returns NULL, or why these parameters are refused. */
     const char *(*validate)(const void *params, int dims);
+
+    int inserts; /* the most calls of tufa_insert by one cell in one step */
 } tufa_stencil_spec;
 
 /* The cell that a plain function updates. */
@@ -73,6 +77,7 @@ int64_t tufa_site_step(tufa_site *site);
 int tufa_site_dims(tufa_site *site);
 void tufa_site_set(tufa_site *site, int f, double value);
 void tufa_site_reduce(tufa_site *site, int index, double value);
+void tufa_site_insert(tufa_site *site, int dx, int dy, int dz, int f, double value);
 
 TUFA_END_DECLS
 

@@ -3,6 +3,7 @@
 #define TUFA_SWEEP_H
 
 #include <tufa/field.h>
+#include <tufa/inserts.h>
 #include <tufa/stencil.h>
 
 TUFA_BEGIN_DECLS
@@ -66,6 +67,9 @@ typedef struct {
     tufa_method method;
     int64_t first_step;   /* the number of the first step, as tufa_step gives it */
     bool allow_nonfinite; /* carries on when a step writes NaN or infinity */
+
+    /* Where tufa_insert puts its values: a batch on the sweep's grid, for a stencil that declares inserts. */
+    tufa_inserts *inserts;
 } tufa_sweep_options;
 
 /* The default options for stepping one field. */
@@ -84,7 +88,8 @@ tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
 
 /* y = stencil(x): one step out of place, without copies. Each of x and y has the sweep's type and all the
  * stencil's components. As in any step, the cells of regions get their fixed values, in x too. The sweep's
- * own fields, step number and reductions stay as they are. After a failed step, y may hold anything. */
+ * own fields, step number and reductions stay as they are. After a failed step, y may hold anything. A
+ * stencil that inserts is refused. */
 tufa_status tufa_sweep_apply(tufa_sweep *sweep, const void *params, tufa_field *x, tufa_field *y);
 
 /* The number of the next step: first_step plus the steps taken. */

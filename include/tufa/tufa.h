@@ -12,6 +12,7 @@
 #include <tufa/field.h>
 #include <tufa/flow.h>
 #include <tufa/grid.h>
+#include <tufa/inserts.h>
 #include <tufa/krylov.h>
 #include <tufa/lattice.h>
 #include <tufa/leapfrog.h>

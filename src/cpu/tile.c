@@ -83,6 +83,7 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
         .requires_outputs = shape->loop == shape->loops->checked,
         .column_end = tile->run.hi[0] - tile->loaded.lo[0],
         .fault = &tile->fault,
+        .appender = &pass->appender,
     };
     for (int dz = -problem->stencil.spec.radius; dz <= problem->stencil.spec.radius; dz++) {
         const tf_plane *plane = tf_tile_plane(tile, problem->dims > 2 ? z + dz : z);
@@ -90,6 +91,21 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
         job.coefficients[TUFA_MAX_RADIUS + dz] = plane->coefficients;
     }
     return job;
+}
+
+/* Finds the groups that insert, and lets the checking loop, which is much slower, retake only those. */
+static void make_inserts(const tf_tile *tile, const tufa_job_ *job)
+{
+    tufa_span_ group;
+    tufa_job_ part = *job;
+    part.spans = &group;
+    part.span_count = 1;
+    for (const tufa_span_ *span = job->spans; span < job->spans + job->span_count; span++) {
+        group = *span;
+        for (group.groups = 1; group.first_group < span->first_group + span->groups; group.first_group++)
+            if (!tile->shape->loop(&part) && !tile->shape->loops->checked(&part))
+                return;
+    }
 }
 
 /* Takes plane z through a step, counted from 1. */
@@ -110,6 +126,8 @@ static void step_plane(tf_tile *tile, int step, int32_t z)
          * repeats a failed pass a step at a time, and only then is the answer exact. */
         if (tile->pass->steps > 1)
             tile->fault.kind = TUFA_FAULT_OFFSET_;
+        else if (tile->shape->problem->stencil.spec.inserts)
+            make_inserts(tile, &job);
         else
             tile->shape->loops->checked(&job);
     }

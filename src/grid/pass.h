@@ -30,7 +30,8 @@ typedef struct {
     int steps;
     int index;                   /* within its batch */
     unsigned long long *outcome; /* passes after a failed one change nothing, so that it can be taken back */
-    double *partials; /* each block's part of each reduction in turn; NULL if they are not wanted */
+    double *partials;       /* each block's part of each reduction in turn; NULL if they are not wanted */
+    tufa_appender appender; /* for a stencil that inserts */
 } tf_pass;
 
 /* The coordinate that a callback sees. Cells past a face get the nearest, so that it can index a table. */

@@ -82,3 +82,8 @@ void tufa_site_reduce(tufa_site *site, int index, double value)
 {
     tufa_reduce(site->cell, index, value);
 }
+
+void tufa_site_insert(tufa_site *site, int dx, int dy, int dz, int f, double value)
+{
+    tufa_insert(site->cell, dx, dy, dz, f, value);
+}

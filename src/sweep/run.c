@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/reduce.h"
+#include "inserts/inserts.h"
 #include "sweep/run_elements.h"
 #include "sweep/sweep.h"
 
@@ -49,8 +50,11 @@ static tufa_status queue_pass(tufa_sweep *sweep, const tf_pass *pass, tf_operand
 
 static tf_pass first_pass(const tufa_sweep *sweep, int steps)
 {
-    return (tf_pass){
-        sweep->grid->topology, sweep->boundaries, sweep->step, steps, 0, sweep->outcome, nullptr};
+    return (tf_pass){.topology = sweep->grid->topology,
+                     .boundaries = sweep->boundaries,
+                     .first_step = sweep->step,
+                     .steps = steps,
+                     .outcome = sweep->outcome};
 }
 
 /* Waits for the queued passes, and clears any failure for those to come. */
@@ -62,7 +66,16 @@ static tufa_status take_outcome(const tufa_sweep *sweep, unsigned long long *out
                                      : context->backend->fill(context, sweep->outcome, 0xff, sizeof *outcome);
 }
 
-/* Runs a batch, and leaves the sweep at the input of the first pass that failed, if any did. */
+/* A plain function may have side effects, so it gets all the room that it could use, and is never retaken. */
+static tufa_status start_inserts(const tufa_sweep *sweep, tufa_appender *appender)
+{
+    const tufa_stencil *stencil = &sweep->problem.stencil;
+    const int64_t room = stencil->function ? sweep->grid->active_count * stencil->spec.inserts : 0;
+    return sweep->inserts ? tf_inserts_start_round(sweep->inserts, room, appender) : TUFA_OK;
+}
+
+/* Runs a batch, and leaves the sweep at the input of the first pass that failed or whose inserts did not fit,
+ * if there is one. */
 static tufa_status run_batch(tufa_sweep *sweep, const batch *work, tf_operands *operands,
                              unsigned long long *outcome)
 {
@@ -73,23 +86,31 @@ static tufa_status run_batch(tufa_sweep *sweep, const batch *work, tf_operands *
         TF_TRY(TF_FOR_EACH(context, clear_partial, args.blocks * sweep->problem.reductions, &args));
         pass.partials = sweep->partials;
     }
+    TF_TRY(start_inserts(sweep, &pass.appender));
     for (; pass.index < work->passes; pass.index++, pass.first_step += pass.steps) {
         TF_TRY(queue_pass(sweep, &pass, operands));
         swap_arrays(sweep);
     }
     TF_TRY(take_outcome(sweep, outcome));
 
-    const int good = *outcome == TF_NO_FAILURE ? work->passes : (int)(*outcome / TF_FAILURE_COUNT);
+    int good = *outcome == TF_NO_FAILURE ? work->passes : (int)(*outcome / TF_FAILURE_COUNT);
+    tufa_status status = TUFA_OK;
+    if (sweep->inserts && good) {
+        bool kept = false;
+        status = tf_inserts_keep_or_grow(sweep->inserts, &kept);
+        good = kept;
+    }
     if ((work->passes - good) % 2)
         swap_arrays(sweep);
     sweep->step += (int64_t)good * work->steps_a_pass;
-    return TUFA_OK;
+    return status;
 }
 
 /* Reductions are wanted of the last step only, which gets a pass of its own. */
 static tufa_status plan_batch(tufa_sweep *sweep, int64_t left, bool singly, batch *work)
 {
     const tf_backend *backend = sweep->context->backend;
+    singly |= sweep->inserts != nullptr;
     work->reduces = sweep->problem.reductions && left == 1;
     const int64_t plain = sweep->problem.reductions ? TF_MAX(left - 1, 1) : left;
     work->steps_a_pass = singly ? 1 : (int)TF_MIN(plain, TUFA_IMAGE_DEPTH);
@@ -112,15 +133,25 @@ static tufa_status describe_fault(const tufa_sweep *sweep, const tufa_fault_ *fa
                                         [TUFA_FAULT_REDUCTION_] = "reduction"};
     switch (fault->kind) {
     case TUFA_FAULT_NONE_:
-        return TF_FAIL(
-            context, TUFA_BAD_STENCIL,
-            "stencil %s reads outside its declared shape, or uses an index that it does not declare, in step "
-            "%lld; the checking mode, on the CPU, names the place",
-            stencil->name, (long long)sweep->step);
+        return TF_FAIL(context, TUFA_BAD_STENCIL,
+                       "stencil %s reads outside its declared shape, or uses an index or insert that it does "
+                       "not declare, in "
+                       "step %lld; the checking mode, on the CPU, names the place",
+                       stencil->name, (long long)sweep->step);
     case TUFA_FAULT_OFFSET_:
         tf_set_error(context, "reads (%d, %d, %d), outside its declared %s of radius %d", fault->offset[0],
                      fault->offset[1], fault->offset[2], stencil->spec.shape == TUFA_BOX ? "box" : "star",
                      stencil->spec.radius);
+        break;
+    case TUFA_FAULT_INSERT_COUNT_:
+        tf_set_error(context, "makes more inserts than the %d that it declares", stencil->spec.inserts);
+        break;
+    case TUFA_FAULT_INSERT_OFFSET_:
+        tf_set_error(context, "inserts at (%d, %d, %d), more than %d cells away", fault->offset[0],
+                     fault->offset[1], fault->offset[2], TUFA_MAX_INSERT_OFFSET);
+        break;
+    case TUFA_FAULT_INSERT_COMPONENT_:
+        tf_set_error(context, "inserts into component %d, which the batch's field lacks", fault->index);
         break;
     case TUFA_FAULT_UNWRITTEN_: tf_set_error(context, "leaves component %d unwritten", fault->index); break;
     default:
@@ -256,6 +287,9 @@ static tufa_status pass_once(tufa_sweep *sweep, const void *params)
 
 tufa_status tufa_sweep_apply(tufa_sweep *sweep, const void *params, tufa_field *x, tufa_field *y)
 {
+    if (sweep->inserts)
+        return TF_FAIL(sweep->context, TUFA_INVALID, "stencil %s inserts, so it can be run but not applied",
+                       sweep->problem.stencil.name);
     TF_TRY(check_operand(sweep, x));
     TF_TRY(check_operand(sweep, y));
     if (x == y || is_read_besides(sweep, x) || is_read_besides(sweep, y))

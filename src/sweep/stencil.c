@@ -11,6 +11,9 @@ static tufa_status check_spec(tufa_context *context, const char *name, const tuf
         return TF_FAIL(context, TUFA_INVALID,
                        "stencil %s may have up to %d components, and as many coefficients", name,
                        TUFA_MAX_COMPONENTS);
+    if ((unsigned)spec->inserts > TUFA_MAX_INSERTS)
+        return TF_FAIL(context, TUFA_INVALID, "stencil %s may declare 0 to %d inserts a cell", name,
+                       TUFA_MAX_INSERTS);
     for (int i = 0; i < TUFA_MAX_REDUCTIONS; i++)
         if ((unsigned)spec->reductions[i] > TUFA_MAX ||
             (i > 0 && spec->reductions[i] && !spec->reductions[i - 1]))
@@ -22,8 +25,10 @@ static tufa_status check_spec(tufa_context *context, const char *name, const tuf
 tufa_status tf_problem_init(tufa_context *context, const tufa_stencil *stencil, tufa_type type, int dims,
                             tf_problem *problem)
 {
+    /* A stencil of ABI 1 has a shorter declaration, and its NULL function where `code` is now. */
     if (!stencil || !stencil->code)
-        return TF_FAIL(context, TUFA_INVALID, "the stencil, or its function, is NULL");
+        return TF_FAIL(context, TUFA_INVALID,
+                       "the stencil, or its function, is NULL, or it was built for another version of Tufa");
     if (stencil->code->abi != TUFA_KERNEL_ABI_)
         return TF_FAIL(context, TUFA_INVALID, "stencil %s was built for another version of Tufa: rebuild it",
                        stencil->name);

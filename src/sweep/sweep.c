@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "inserts/inserts.h"
+
 tufa_sweep_options tufa_sweep_defaults(tufa_field *field)
 {
     return (tufa_sweep_options){.fields = {field}};
@@ -68,6 +70,29 @@ static tufa_status bind_fields(tufa_sweep *sweep, const tufa_sweep_options *opti
     return options->labels ? hold_field(sweep, options->labels, &sweep->labels) : TUFA_OK;
 }
 
+/* Inserts need a method that visits each cell once a step. */
+static tufa_status bind_inserts(tufa_sweep *sweep, tufa_inserts *inserts)
+{
+    tufa_context *context = sweep->context;
+    tf_problem *problem = &sweep->problem;
+    if (!inserts != !problem->stencil.spec.inserts)
+        return TF_FAIL(context, TUFA_INVALID,
+                       "stencil %s declares %d inserts, but the sweep is given %s batch",
+                       problem->stencil.name, problem->stencil.spec.inserts, inserts ? "a" : "no");
+    if (!inserts)
+        return TUFA_OK;
+    if (inserts->field->grid != sweep->grid)
+        return TF_FAIL(context, TUFA_INVALID, "the batch of inserts belongs to another grid than the sweep");
+    if (problem->method == TUFA_METHOD_FUSED || problem->method == TUFA_METHOD_WHOLE_BLOCK)
+        return TF_FAIL(context, TUFA_UNSUPPORTED, "stencil %s inserts, which the %s method cannot do",
+                       problem->stencil.name, tufa_method_name(problem->method));
+    if (problem->method == TUFA_METHOD_AUTO || problem->method == TUFA_METHOD_ONE_STEP)
+        problem->method =
+            context->backend->id == TUFA_BACKEND_CUDA ? TUFA_METHOD_INDEX_TILE : TUFA_METHOD_ONE_STEP;
+    sweep->inserts = tf_inserts_retain(inserts);
+    return TUFA_OK;
+}
+
 static tufa_status allocate_arrays(tufa_sweep *sweep)
 {
     tufa_context *context = sweep->context;
@@ -119,6 +144,7 @@ static tufa_status set_up(tufa_sweep *sweep, const tufa_stencil *stencil, const 
         sweep->reductions[i] = NAN;
 
     TF_TRY(bind_fields(sweep, options));
+    TF_TRY(bind_inserts(sweep, options->inserts));
     TF_TRY(tf_sweep_set_boundaries(sweep, options->boundaries, options->boundary_count));
     TF_TRY(allocate_arrays(sweep));
     TF_TRY(tf_allocate(context, TUFA_OWNER_SWEEP, 1, sizeof *sweep->outcome, &sweep->outcome));
@@ -158,6 +184,7 @@ void tufa_sweep_destroy(tufa_sweep *sweep)
         tufa_field_destroy(sweep->coefficients[i]);
     }
     tufa_field_destroy(sweep->labels);
+    tufa_inserts_destroy(sweep->inserts);
     tufa_memory_free(context, (void *)sweep->boundaries.rules);
     tufa_memory_free(context, sweep->pins);
     tufa_memory_free(context, sweep->outcome);

@@ -14,6 +14,7 @@ struct tufa_sweep {
     /* Each list ends at its first NULL. */
     tufa_field *fields[TUFA_MAX_FIELDS + 1], *coefficients[TUFA_MAX_FIELDS + 1];
     tufa_field *labels;
+    tufa_inserts *inserts;         /* NULL unless the stencil inserts */
     void *spares[TUFA_MAX_FIELDS]; /* where a pass writes; swapped with the fields' own arrays */
 
     tf_boundaries boundaries;

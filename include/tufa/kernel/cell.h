@@ -18,6 +18,7 @@
 #define tufa_has_neighbor TUFA_TYPED(tufa_has_neighbor)
 #define tufa_coefficient TUFA_TYPED(tufa_coefficient)
 #define tufa_reduce TUFA_TYPED(tufa_reduce)
+#define tufa_insert TUFA_TYPED(tufa_insert)
 #define tufa_min TUFA_TYPED(tufa_min)
 #define tufa_max TUFA_TYPED(tufa_max)
 
@@ -100,6 +101,23 @@ TUFA_INLINE void tufa_reduce(tufa_cell *cell, int index, double value)
     tufa_state_ *state = &cell->state;
     if (tufa_check_index_(state, TUFA_FAULT_REDUCTION_, index, state->reduction_count))
         state->terms[index] = tufa_reduction_combine_(state->reductions[index], state->terms[index], value);
+}
+
+/* Adds a value to the sweep's batch of inserts, for component f of the batch's field in the cell at an
+ * offset. That may lie outside the declared shape, up to TUFA_MAX_INSERT_OFFSET away. No cell sees it before
+ * a flush. */
+TUFA_INLINE void tufa_insert(tufa_cell *cell, int dx, int dy, int dz, int f, double value)
+{
+    tufa_state_ *state = &cell->state;
+    const int call = state->insert_count++;
+    if (!tufa_check_index_(state, TUFA_FAULT_INSERT_COUNT_, call, state->most_inserts) || !state->appends)
+        return;
+    dy = state->dims > 1 ? dy : 0;
+    dz = state->dims > 2 ? dz : 0;
+    if (tufa_check_reach_(state, TUFA_FAULT_INSERT_OFFSET_, TUFA_BOX, TUFA_MAX_INSERT_OFFSET, dx, dy, dz) &&
+        tufa_check_index_(state, TUFA_FAULT_INSERT_COMPONENT_, f, state->appender->components))
+        tufa_appender_add(state->appender, state->position[0] + dx, state->position[1] + dy,
+                          state->position[2] + dz, f, value, tufa_insert_order_(dx, dy, dz, call));
 }
 
 /* The smaller and the larger of two values. Unlike fmin and fmax, these vectorise. */

@@ -4,10 +4,11 @@
 
 #include <math.h>
 
+#include <tufa/appender.h>
 #include <tufa/stencil.h>
 
 /* Changes whenever a stencil built with older headers would not work. */
-#define TUFA_KERNEL_ABI_ 1
+#define TUFA_KERNEL_ABI_ 2
 
 /* The parameter type of a stencil that has none. */
 typedef struct {
@@ -43,6 +44,9 @@ typedef enum {
     TUFA_FAULT_COEFFICIENT_,
     TUFA_FAULT_REDUCTION_,
     TUFA_FAULT_UNWRITTEN_,
+    TUFA_FAULT_INSERT_COUNT_,
+    TUFA_FAULT_INSERT_OFFSET_,
+    TUFA_FAULT_INSERT_COMPONENT_,
 } tufa_fault_kind_;
 
 /* How a callback broke its declaration. */
@@ -57,6 +61,15 @@ TUFA_INLINE bool tufa_shape_holds_(tufa_shape shape, int radius, int dx, int dy,
     const bool near =
         dx >= -radius && dx <= radius && dy >= -radius && dy <= radius && dz >= -radius && dz <= radius;
     return near && (shape == TUFA_BOX || (dx != 0) + (dy != 0) + (dz != 0) <= 1);
+}
+
+/* Ranks one step's inserts into a cell: by the z, y and x of the cell that made them, and then by call. The
+ * offset stands for that cell, and takes fewer bits. */
+TUFA_INLINE uint32_t tufa_insert_order_(int dx, int dy, int dz, int call)
+{
+    const int most = TUFA_MAX_INSERT_OFFSET;
+    return (uint32_t)(((most - dz) << 16) + ((most - dy) << 8) + most - dx) * TUFA_MAX_INSERTS +
+           (uint32_t)call;
 }
 
 TUFA_INLINE double tufa_reduction_identity_(tufa_reduction reduction)

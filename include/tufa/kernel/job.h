@@ -38,9 +38,11 @@ typedef struct {
     bool requires_outputs;
     int column_end; /* columns from here on are image cells */
     tufa_fault_ *fault;
+    const tufa_appender *appender;
 } tufa_job_;
 
-/* Returns false if the callback broke its declaration. */
+/* Returns false if the callback broke its declaration. Only the checking loop carries inserts out: the others
+ * stay vectorised, and return false if a cell made any. */
 typedef bool (*tufa_loop_fn_)(const tufa_job_ *job);
 
 typedef struct {

@@ -92,7 +92,8 @@ TUFA_INLINE void TUFA_TYPED(tufa_enter)(tufa_cell *cell, const tufa_job_ *job, c
         state->next[f] = tufa_lane_at_(cell, job->values, 0, 0, 0, f);
 }
 
-/* Stores what the callback made of a cell, and returns any fault. A missing cell stays as it is. */
+/* Stores what the callback made of a cell, and returns zero unless it made a fault or an insert. A missing
+ * cell stays as it is. */
 TUFA_INLINE unsigned TUFA_TYPED(tufa_leave)(const tufa_cell *cell, bool report)
 {
     const tufa_job_ *job = cell->job;
@@ -105,7 +106,8 @@ TUFA_INLINE unsigned TUFA_TYPED(tufa_leave)(const tufa_cell *cell, bool report)
     TUFA_UNROLL_
     for (int i = 0; i < reductions; i++)
         job->terms[cell->at + i * job->component_stride] = cell->state.terms[i];
-    return (unsigned)tufa_choose_lane_(missing, TUFA_FAULT_NONE_, cell->state.fault.kind);
+    return (unsigned)tufa_choose_lane_(missing, 0,
+                                       (unsigned)cell->state.fault.kind | (unsigned)cell->state.insert_count);
 }
 
 /* The checking form of the loop, which stops at the first fault and describes it. */
@@ -120,11 +122,14 @@ TUFA_TYPED(tufa_check_job)(const tufa_job_ *job, void (*callback)(tufa_cell *, c
             TUFA_TYPED(tufa_enter)(&cell, job, &job->stencil->spec, TUFA_EDGES_ANY_, job->rules, *span, i);
             if (tufa_is_missing_(&cell))
                 continue;
+            state->appends = true;
+            state->appender = job->appender;
             callback(&cell, job->params);
             for (int f = 0; job->requires_outputs && !state->fault.kind && f < state->components; f++)
                 if (!(state->written >> f & 1))
                     state->fault = (tufa_fault_){.kind = TUFA_FAULT_UNWRITTEN_, .index = f};
-            if (TUFA_TYPED(tufa_leave)(&cell, job->terms)) {
+            TUFA_TYPED(tufa_leave)(&cell, job->terms);
+            if (state->fault.kind) {
                 __builtin_memcpy(state->fault.cell, state->position, sizeof state->position);
                 *job->fault = state->fault;
                 return false;

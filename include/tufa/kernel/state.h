@@ -15,7 +15,9 @@
 #define tufa_code_of_ TUFA_TYPED(tufa_code_of)
 #define tufa_begin_ TUFA_TYPED(tufa_begin)
 #define tufa_check_index_ TUFA_TYPED(tufa_check_index)
-#define tufa_check_offset_ TUFA_TYPED(tufa_check_offset)
+#define tufa_check_reach_ TUFA_TYPED(tufa_check_reach)
+#define tufa_check_offset_(state, ...) \
+    tufa_check_reach_(state, TUFA_FAULT_OFFSET_, (state)->shape, (state)->radius, __VA_ARGS__)
 #define tufa_check_component_(state, f) \
     tufa_check_index_(state, TUFA_FAULT_COMPONENT_, f, (state)->components)
 #define tufa_apply_rule_ TUFA_TYPED(tufa_apply_rule)
@@ -49,6 +51,10 @@ typedef struct {
     uint64_t written;
     double terms[TUFA_REDUCTION_ROOM_];
     tufa_fault_ fault;
+
+    int most_inserts, insert_count;
+    bool appends; /* whether this is the one visit to the cell whose inserts count */
+    const tufa_appender *appender;
 } tufa_state_;
 
 TUFA_INLINE tufa_lane_ tufa_lane_of_(tufa_value value)
@@ -108,7 +114,7 @@ TUFA_INLINE int tufa_code_of_(tufa_lane_ lane, tufa_edges_ edges)
                                   TUFA_CODE_PLAIN_);
 }
 
-/* Sets all but the rules, position, step and next values. */
+/* Sets all but the rules, position, step, next values and appender. */
 TUFA_INLINE void tufa_begin_(tufa_state_ *state, const tufa_stencil_spec *spec, int dims, tufa_edges_ edges)
 {
     state->shape = spec->shape;
@@ -126,6 +132,9 @@ TUFA_INLINE void tufa_begin_(tufa_state_ *state, const tufa_stencil_spec *spec, 
     state->edges = edges;
     state->written = 0;
     state->fault.kind = TUFA_FAULT_NONE_;
+    state->most_inserts = spec->inserts;
+    state->insert_count = 0;
+    state->appends = false;
 }
 
 /* These checks run in every sweep. With constant arguments they cost nothing. */
@@ -138,11 +147,12 @@ TUFA_INLINE bool tufa_check_index_(tufa_state_ *state, tufa_fault_kind_ kind, in
     return false;
 }
 
-TUFA_INLINE bool tufa_check_offset_(tufa_state_ *state, int dx, int dy, int dz)
+TUFA_INLINE bool tufa_check_reach_(tufa_state_ *state, tufa_fault_kind_ kind, tufa_shape shape, int radius,
+                                   int dx, int dy, int dz)
 {
-    if (tufa_shape_holds_(state->shape, state->radius, dx, dy, dz))
+    if (tufa_shape_holds_(shape, radius, dx, dy, dz))
         return true;
-    state->fault.kind = TUFA_FAULT_OFFSET_;
+    state->fault.kind = kind;
     state->fault.offset[0] = dx;
     state->fault.offset[1] = dy;
     state->fault.offset[2] = dz;
