@@ -58,6 +58,14 @@ const bench_case bench_cases[] = {
         .bytes_per_cell = 24,
     },
     {
+        .name = "edit",
+        .geometries = "full,ball,shell,pack",
+        .measure = bench_measure_edit,
+        .cpu_edge = 384,
+        .gpu_edge = 768,
+        .bytes_per_cell = 32,
+    },
+    {
         .name = "d3q19",
         .geometries = "full,pack,berea",
         .measure = bench_measure_flow,

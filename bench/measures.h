@@ -19,6 +19,10 @@ tufa_status bench_measure_stencil(bench_suite *suite, const bench_scene *scene, 
 tufa_status bench_measure_grid(bench_suite *suite, const bench_scene *scene, const void *data,
                                bench_setting setting, bench_result *result);
 
+/* Removes and adds cells in 1 % of the blocks, and dilates, between steps of heat. Takes no data. */
+tufa_status bench_measure_edit(bench_suite *suite, const bench_scene *scene, const void *data,
+                               bench_setting setting, bench_result *result);
+
 /* Steps D3Q19 flow from random pressure and velocity. Takes no data. */
 tufa_status bench_measure_flow(bench_suite *suite, const bench_scene *scene, const void *data,
                                bench_setting setting, bench_result *result);

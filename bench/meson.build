@@ -4,6 +4,7 @@ bench_sources = files('baseline.c', 'cases.c', 'check.c', 'check_flow.c', 'measu
                       'measure_solve.c', 'measure_stencil.c', 'own_context.c', 'patch.c', 'plan.c', 'samples.c',
                       'solvers.c', 'timing.c', 'trial.c', 'trial_cells.c', 'trial_long_range.c',
                       'trial_melt.c', 'trial_reductions.c', 'windows.c')
+bench_sources += files('measure_edit.c')
 
 # Unlike a stencil, the baselines may contract multiply-adds.
 dense_cpu = static_library('dense-cpu', 'dense_cpu.c', 'direct.c',

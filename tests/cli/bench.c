@@ -54,6 +54,10 @@ static void assert_row(const json_t *row, row_name expected, const char *shape)
         assert_json(json_object_get(row, "baseline_rate"), "null");
         positive_number_of(row, "topology_bytes_per_block");
         cr_assert_geq(positive_number_of(row, "field_overhead"), 1);
+    } else if (strcmp(expected.name, "edit") == 0) {
+        positive_number_of(row, "add_in_steps");
+        positive_number_of(row, "remove_in_steps");
+        positive_number_of(row, "dilate_in_steps");
     } else if (strcmp(expected.name, "d3q19") == 0) {
         const double bytes = positive_number_of(row, "bytes_per_cell");
         cr_assert_float_eq(bytes * positive_number_of(row, "active_cells"), positive_number_of(row, "bytes"),
@@ -90,9 +94,10 @@ BACKEND_TEST(bench, all_adds_the_variants_on_the_full_box)
         {"heat", "full", "f32", "one-step"},      {"heat", "full", "f64", "default"},
         {"gray-scott", "full", "f32", "default"}, {"gray-scott", "full", "f32", "one-step"},
         {"gray-scott", "full", "f64", "default"}, {"grid", "full", "f32", "default"},
-        {"d3q19", "full", "f32", "default"},      {"d3q19", "full", "f16", "default"},
-        {"heat", "ball", "f32", "default"},       {"gray-scott", "ball", "f32", "default"},
-        {"grid", "ball", "f32", "default"},
+        {"edit", "full", "f32", "default"},       {"d3q19", "full", "f32", "default"},
+        {"d3q19", "full", "f16", "default"},      {"heat", "ball", "f32", "default"},
+        {"gray-scott", "ball", "f32", "default"}, {"grid", "ball", "f32", "default"},
+        {"edit", "ball", "f32", "default"},
     };
     assert_report(backend, "--all --geometry full,ball --size 21,10,16", "[21, 10, 16]", rows,
                   COUNT_OF(rows));
