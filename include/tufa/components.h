@@ -18,6 +18,7 @@ typedef struct {
     tufa_field *numbers; /* one TUFA_I32 a cell: its component, numbered from 0 alike on every back end */
     int32_t count;
     tufa_component *components; /* on the host */
+    int64_t grid_version;       /* that they describe. Cells that are added later get the number -1 */
 } tufa_components;
 
 /* Finds the components of a grid of fewer than 2^31 slots. */

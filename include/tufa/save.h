@@ -42,7 +42,8 @@ tufa_status tufa_volume_save_png(const tufa_volume *volume, const tufa_volume *m
                                  const tufa_slice *slice, tufa_slice *drawn);
 
 /* Writes the grid's box as a NumPy array, indexed [z, y, x], [y, x] or [x]. A field of several components
- * is always [f, z, y, x]. Inactive cells are NaN, or 0 in an integer field. */
+ * is always [f, z, y, x]. Inactive cells are NaN, or 0 in an integer field. The box may hold 2^40 cells.
+ * For an unbounded grid, this and a picture cover tufa_grid_bounds. */
 tufa_status tufa_field_save_npy(const tufa_field *field, const char *path);
 
 /* A picture of particles has a slice's axes and colours. The caller sets the first two members. */

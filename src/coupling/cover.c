@@ -30,7 +30,7 @@ static tufa_status create_frame(const tufa_particles *particles, const tufa_coup
         return TF_FAIL(context, TUFA_INVALID, "the particles are %dD, but the grid is to be %dD",
                        particles->dims, options.dims);
     options.dims = particles->dims;
-    if (memcmp(&options.box, &(tufa_box){.lo = {0}}, sizeof options.box) == 0) {
+    if (!options.unbounded && memcmp(&options.box, &(tufa_box){.lo = {0}}, sizeof options.box) == 0) {
         if (options.periodic[0] || options.periodic[1] || options.periodic[2])
             return TF_FAIL(context, TUFA_INVALID, "a periodic grid around particles needs a box");
         TF_TRY(bound_clouds(particles, coupling, &options.box));

@@ -3,7 +3,7 @@
 #include "edit/edit.h"
 
 enum {
-    BLOCK_GROUPS = TUFA_BLOCK_CELLS / TF_GROUP_CELLS,
+    BLOCK_GROUPS = TUFA_BLOCK_CELLS / (int)TF_GROUP_CELLS,
     SEARCH_EDGE = 2 * TUFA_MAX_RADIUS + 1,
     CHANGED = -1,
 };

@@ -154,6 +154,12 @@ tufa_status tufa_grid_bounds(const tufa_grid *grid, tufa_box *bounds)
     return TUFA_OK;
 }
 
+tufa_status tf_grid_saved_box(const tufa_grid *grid, tufa_box *box)
+{
+    *box = grid->topology.box;
+    return tufa_grid_is_unbounded(grid) ? tufa_grid_bounds(grid, box) : TUFA_OK;
+}
+
 tufa_status tufa_grid_validate(const tufa_grid *grid)
 {
     double broken = 0;

@@ -87,6 +87,9 @@ tufa_status tf_field_refresh_images(const tufa_field *field);
 /* Refuses a dense array that the context cannot work with. */
 tufa_status tf_dense_check(tufa_context *context, const tufa_dense *array);
 
+/* The box that files of a grid cover: its own, or the bounds of an unbounded grid's cells. */
+tufa_status tf_grid_saved_box(const tufa_grid *grid, tufa_box *box);
+
 /* Keeps the grid alive until a matching destroy. */
 tufa_grid *tf_grid_retain(tufa_grid *grid);
 

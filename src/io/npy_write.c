@@ -6,6 +6,7 @@
 #include <tufa/save.h>
 
 #include "core/file.h"
+#include "grid/grid.h"
 #include "io/npy.h"
 #include "io/volume.h"
 
@@ -13,27 +14,26 @@ enum {
     SLAB_BYTES = 32 << 20,
 };
 
+/* More would fill any disk, and take hours to do so. */
+constexpr int64_t most_cells = (int64_t)1 << 40;
+
 typedef struct {
     const tufa_field *field;
+    tufa_box box;
     int axis;       /* that slabs are stacked along: the slowest */
     int32_t layers; /* in a slab */
     void *slab;
 } npy_writer;
 
-static const tufa_topology *topology_of(const tufa_field *field)
+static void write_header(const npy_writer *writer, FILE *stream)
 {
-    return tufa_grid_topology(tufa_field_grid(field));
-}
-
-static void write_header(const tufa_field *field, FILE *stream)
-{
-    const tufa_topology *topology = topology_of(field);
+    const tufa_field *field = writer->field;
     const int components = tufa_field_components(field);
     char shape[64], descr[8];
     int length = 0;
-    for (int index = components > 1 ? 3 : topology->dims - 1; index >= 0; index--)
+    for (int index = components > 1 ? 3 : writer->axis; index >= 0; index--)
         length += snprintf(shape + length, sizeof shape - length, "%" PRId64 ",",
-                           index == 3 ? components : tufa_box_extent(&topology->box, index));
+                           index == 3 ? components : tufa_box_extent(&writer->box, index));
     snprintf(descr, sizeof descr, "'%c%s'", TF_HOST_IS_BIG_ENDIAN ? '>' : '<',
              tf_npy_type_code(tufa_field_type(field)));
     tf_npy_write_header(descr, shape, stream);
@@ -41,7 +41,7 @@ static void write_header(const tufa_field *field, FILE *stream)
 
 static tufa_status write_component(const npy_writer *writer, int component, FILE *stream)
 {
-    const tufa_box whole = topology_of(writer->field)->box;
+    const tufa_box whole = writer->box;
     const int axis = writer->axis;
     tufa_dense_format format = {.box = whole, .type = tufa_field_type(writer->field)};
     for (int32_t first = whole.lo[axis]; first < whole.hi[axis] && !ferror(stream); first += writer->layers) {
@@ -59,7 +59,7 @@ static tufa_status write_npy(tufa_context *context, FILE *stream, void *user)
 {
     (void)context;
     const npy_writer *writer = user;
-    write_header(writer->field, stream);
+    write_header(writer, stream);
     for (int component = 0; component < tufa_field_components(writer->field); component++)
         TF_TRY(write_component(writer, component, stream));
     return TUFA_OK;
@@ -68,14 +68,17 @@ static tufa_status write_npy(tufa_context *context, FILE *stream, void *user)
 tufa_status tufa_field_save_npy(const tufa_field *field, const char *path)
 {
     tufa_context *context = tufa_grid_context(tufa_field_grid(field));
-    const tufa_topology *topology = topology_of(field);
-    npy_writer writer = {.field = field, .axis = topology->dims - 1};
+    npy_writer writer = {.field = field, .axis = field->grid->topology.dims - 1};
+    TF_TRY(tf_grid_saved_box(field->grid, &writer.box));
+    if (tufa_box_volume(&writer.box) > most_cells)
+        return TF_FAIL(context, TUFA_INVALID,
+                       "a saved box may hold at most 2^40 cells: export the parts that have any");
 
     int64_t layer_bytes = tufa_type_size(tufa_field_type(field));
     for (int axis = 0; axis < writer.axis; axis++)
-        layer_bytes *= tufa_box_extent(&topology->box, axis);
+        layer_bytes *= tufa_box_extent(&writer.box, axis);
     const int64_t layers = tf_divide_up(SLAB_BYTES, TF_MAX(layer_bytes, 1));
-    writer.layers = (int32_t)TF_MIN(layers, tufa_box_extent(&topology->box, writer.axis));
+    writer.layers = (int32_t)TF_MIN(layers, tufa_box_extent(&writer.box, writer.axis));
     TF_TRY(tf_allocate_in(context, TUFA_HOST_MEMORY, TUFA_OWNER_SCRATCH, writer.layers, layer_bytes,
                           &writer.slab));
     const tufa_status status = tf_file_replace(context, path, write_npy, &writer);

@@ -7,6 +7,7 @@
 #include <tufa/save.h>
 
 #include "core/file.h"
+#include "grid/grid.h"
 #include "io/colours.h"
 #include "io/volume.h"
 
@@ -165,9 +166,11 @@ tufa_status tufa_field_save_png(const tufa_field *field, const char *path, const
                                 tufa_slice *drawn)
 {
     const tufa_grid *grid = tufa_field_grid(field);
-    const tufa_topology *topology = tufa_grid_topology(grid);
+    tufa_box box;
+    TF_TRY(tf_grid_saved_box(grid, &box));
     picture picture = {.context = tufa_grid_context(grid)};
-    tufa_status status = open_picture(&picture, slice, topology->box);
+    tufa_status status =
+        open_picture(&picture, slice, tufa_box_volume(&box) ? box : tufa_box_of_size(1, 1, 1));
     if (status == TUFA_OK)
         status = tufa_field_export(field, picture.slice.component, &picture.layer, INACTIVE);
     return close_picture(&picture, status, path, drawn);

@@ -43,6 +43,8 @@ static tufa_status label(tufa_grid *grid, labelling_args *args, tufa_components 
 {
     tufa_context *context = grid->context;
     TF_TRY(tufa_field_create(grid, TUFA_I32, 1, &found->numbers));
+    TF_TRY(tufa_field_set_filling(found->numbers, 0, (tufa_filling){.value = -1}));
+    found->grid_version = grid->version;
     args->links = found->numbers->data;
     TF_TRY(join_all(grid, args));
     TF_TRY(number_sets(context, args, &found->count));
@@ -104,6 +106,8 @@ tufa_status tufa_components_keep_spanning(const tufa_components *components, int
     if (!field || field->grid != grid || field->type != TUFA_U8 || field->components != 1)
         return TF_FAIL(grid->context, TUFA_INVALID,
                        "the field must hold one u8 a cell, on the grid of the components");
+    if (components->grid_version != grid->version)
+        return TF_FAIL(grid->context, TUFA_INVALID, "the grid has been edited: find its components again");
     if (components->count == 0)
         return TUFA_OK;
     spanning_args args = {.numbers = components->numbers->data, .axis = axis, .values = field->data};

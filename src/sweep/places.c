@@ -60,6 +60,9 @@ static tufa_status check_match(const tufa_grid *grid, const tufa_boundary *bound
         return TF_FAIL(grid->context, TUFA_INVALID, "the boundary on label %d matches no cell",
                        boundary->label);
     }
+    /* Such a grid may well start empty. */
+    if (boundary->place == TUFA_AT_INACTIVE && tufa_grid_is_unbounded(grid))
+        return TUFA_OK;
     int64_t touching = 0;
     TF_TRY(tf_place_count_touching(grid, boundary->place, &touching));
     if (!touching)
