@@ -65,16 +65,17 @@ static tufa_status find_runs(tufa_context *context, flush_args *args, int32_t *r
     TF_TRY(context->backend->scan_counts(context, args->runs_before, count + 1));
     TF_TRY(tufa_memory_copy(context, runs, args->runs_before + count, sizeof *runs));
     TF_TRY(take_scratch(context, *runs + 1, sizeof *args->run_starts, &args->run_starts));
+    TF_TRY(take_scratch(context, *runs, sizeof *args->cells, &args->cells));
+    TF_TRY(take_scratch(context, *runs, sizeof *args->components, &args->components));
     return TF_FOR_EACH(context, list_record_run, count + 1, args);
 }
 
-/* Leaves each run's cell in `cells`, and its merged value at its start. */
+/* Leaves each run's merged value at its start. */
 static tufa_status merge_runs(tufa_context *context, flush_args *args, int32_t runs)
 {
     const int64_t longest_possible = args->count - runs + 1;
     for (args->stride = 1; args->stride < longest_possible; args->stride *= MERGE_FAN)
         TF_TRY(TF_FOR_EACH(context, merge_record_level, args->count, args));
-    TF_TRY(take_scratch(context, runs, sizeof *args->cells, &args->cells));
     return TF_FOR_EACH(context, settle_record_run, runs, args);
 }
 
@@ -115,7 +116,7 @@ tufa_status tufa_inserts_flush(tufa_inserts *inserts)
                        .first_part = (int)first_parts[inserts->ranking]};
     const tufa_status status = flush(field, &args);
     void *const scratch[] = {args.survey,      args.keys,       args.sorted, args.values,
-                             args.runs_before, args.run_starts, args.cells};
+                             args.runs_before, args.run_starts, args.cells,  args.components};
     for (size_t i = 0; i < sizeof scratch / sizeof *scratch; i++)
         tufa_memory_free(inserts->context, scratch[i]);
     if (status == TUFA_OK)

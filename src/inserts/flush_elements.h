@@ -49,8 +49,9 @@ typedef struct {
     double *values;       /* as sorted */
     int32_t *runs_before; /* that start before each sorted record, and one entry more */
     int32_t *run_starts;  /* and the end of the last */
+    tufa_point *cells;    /* of the runs */
+    int32_t *components;
     int64_t stride;
-    tufa_point *cells; /* of the runs */
 } flush_args;
 
 TF_INLINE bool is_outside_box(const flush_args *args, const tufa_record_ *record)
@@ -143,8 +144,15 @@ TF_ELEMENT(flag_record_run, flush_args)
 
 TF_ELEMENT(list_record_run, flush_args)
 {
-    if (i == args->count || args->runs_before[i + 1] > args->runs_before[i])
-        args->run_starts[args->runs_before[i]] = (int32_t)i;
+    const int32_t run = args->runs_before[i];
+    if (i == args->count) {
+        args->run_starts[run] = (int32_t)i;
+    } else if (args->runs_before[i + 1] > run) {
+        const tufa_record_ *record = &args->records[args->sorted[i]];
+        args->run_starts[run] = (int32_t)i;
+        args->cells[run] = record->cell;
+        args->components[run] = record->component;
+    }
 }
 
 TF_INLINE double merge_values(tufa_merge merge, double earlier, double later)
@@ -174,9 +182,8 @@ TF_ELEMENT(merge_record_level, flush_args)
 /* Where the field holds a run's component; NULL if its cell is not active. */
 TF_INLINE char *address_of_run(const flush_args *args, int64_t run)
 {
-    const tufa_record_ *record = &args->records[args->sorted[args->run_starts[run]]];
-    const int64_t slot = tf_cell_slot(&args->topology, record->cell);
-    const int64_t element = record->component * args->topology.slot_count + slot;
+    const int64_t slot = tf_cell_slot(&args->topology, args->cells[run]);
+    const int64_t element = args->components[run] * args->topology.slot_count + slot;
     return slot == TUFA_ABSENT ? nullptr : args->data + element * tufa_type_size(args->type);
 }
 
@@ -188,7 +195,6 @@ TF_ELEMENT(settle_record_run, flush_args)
     if (own)
         args->values[start] =
             merge_values(args->options.merge, tufa_value_load(own, args->type), args->values[start]);
-    args->cells[i] = args->records[args->sorted[start]].cell;
 }
 
 TF_ELEMENT(store_record_run, flush_args)

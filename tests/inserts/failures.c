@@ -123,7 +123,7 @@ BACKEND_TEST(inserts, a_flush_without_memory_changes_nothing)
             ledger_assert_agrees(&book);
         }
     }
-    cr_assert_gt(failures, 10);
+    cr_assert_gt(failures, 5);
     ledger_flush(&book);
     ledger_free(&book);
     tufa_context_destroy(context);

@@ -79,12 +79,12 @@ ledger_cell *ledger_find(const ledger *book, tufa_point point)
     int index = 0;
     for (int axis = 2; axis >= 0; axis--) {
         const int extent = (int)tufa_box_extent(&book->shape.box, axis);
-        int at = point.at[axis] - book->shape.box.lo[axis];
+        int64_t at = (int64_t)point.at[axis] - book->shape.box.lo[axis];
         if (book->shape.periodic[axis])
             at = (at % extent + extent) % extent;
         if (at < 0 || at >= extent)
             return nullptr;
-        index = index * extent + at;
+        index = index * extent + (int)at;
     }
     return &book->cells[index];
 }
