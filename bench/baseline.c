@@ -112,14 +112,14 @@ tufa_status bench_measure_copy(bench_suite *suite)
 }
 
 /* The mask's box with ghost cells around it: along x, as many as keep each row aligned. */
-static tufa_box padded_box(const tufa_volume *mask, int32_t alignment)
+static tufa_box padded_box(const tufa_volume *mask, int32_t radius, int32_t alignment)
 {
     tufa_box box = mask->array.box;
-    box.lo[0] = -alignment;
-    box.hi[0] = (box.hi[0] / alignment + 1) * alignment;
+    box.lo[0] = -((radius - 1) / alignment + 1) * alignment;
+    box.hi[0] = ((box.hi[0] + radius - 1) / alignment + 1) * alignment;
     for (int axis = 1; axis < mask->dims; axis++) {
-        box.lo[axis]--;
-        box.hi[axis]++;
+        box.lo[axis] -= radius;
+        box.hi[axis] += radius;
     }
     return box;
 }
@@ -178,7 +178,7 @@ static tufa_status check_first_step(array_pair *pair, const tufa_volume *mask, b
 static tufa_status measure_pair(array_pair *pair, const tufa_volume *mask, bench_equation equation,
                                 tufa_type type, bench_baseline *baseline)
 {
-    const tufa_box box = padded_box(mask, loops_for(pair->suite)->alignment);
+    const tufa_box box = padded_box(mask, bench_radius(equation), loops_for(pair->suite)->alignment);
     BENCH_TRY(pair_create(pair, box, type, bench_components(equation)));
     pair->pass = pass_over(pair, mask, equation);
     BENCH_TRY(check_first_step(pair, mask, &baseline->verified));

@@ -26,6 +26,27 @@ static const bench_stencil gray_scott = {
     .params = &(const tufa_gray_scott_params){BENCH_DU, BENCH_DV, BENCH_FEED, BENCH_KILL, BENCH_DT},
 };
 
+static const bench_stencil wave = {
+    .equation = BENCH_WAVE,
+    .shipped = &tufa_wave,
+    .params = &(const tufa_wave_params){.dt = BENCH_WAVE_DT,
+                                        .max_speed = 0.75,
+                                        .interior = {{BENCH_LAYER, 0, 0}, {INT32_MAX, INT32_MAX, INT32_MAX}},
+                                        .absorption = BENCH_ABSORPTION},
+};
+
+static const bench_stencil box_heat = {
+    .equation = BENCH_BOX,
+    .shipped = &tufa_box_heat,
+    .params = &(const tufa_box_heat_params){.alpha = BENCH_ALPHA},
+};
+
+static const bench_stencil allen_cahn = {
+    .equation = BENCH_ALLEN_CAHN,
+    .shipped = &tufa_allen_cahn,
+    .params = &(const tufa_allen_cahn_params){BENCH_KAPPA, BENCH_PHASE_DT},
+};
+
 static const char sweep_geometries[] = "full,ball,shell,pack,berea";
 
 const bench_case bench_cases[] = {
@@ -48,6 +69,33 @@ const bench_case bench_cases[] = {
         .gpu_edge = 768,
         .bytes_per_cell = 48,
         .extras = {{.variant = BENCH_ONE_STEP}, {.type = TUFA_F64}},
+    },
+    {
+        .name = "wave",
+        .geometries = "full,ball",
+        .measure = bench_measure_stencil,
+        .data = &wave,
+        .cpu_edge = 384,
+        .gpu_edge = 768,
+        .bytes_per_cell = 56,
+    },
+    {
+        .name = "box",
+        .geometries = "full,ball",
+        .measure = bench_measure_stencil,
+        .data = &box_heat,
+        .cpu_edge = 384,
+        .gpu_edge = 768,
+        .bytes_per_cell = 24,
+    },
+    {
+        .name = "allen-cahn",
+        .geometries = "full,ball",
+        .measure = bench_measure_stencil,
+        .data = &allen_cahn,
+        .cpu_edge = 384,
+        .gpu_edge = 768,
+        .bytes_per_cell = 24,
     },
     {
         .name = "grid",

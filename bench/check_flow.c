@@ -92,7 +92,7 @@ tufa_status bench_check_flow(const bench_scene *scene, const tufa_field *pressur
      */
     const double tolerance =
         type == TUFA_F16 ? 0x1p-11 * BENCH_VELOCITY_SCALE * sqrt(steps) : bench_rounding(type, steps);
-    const bench_model model = {POPULATIONS + DIRECTIONS, start, step, nullptr};
+    const bench_model model = {POPULATIONS + DIRECTIONS, start, step, .radius = 1};
     return bench_check_windows(scene, &model, &(bench_claim){{pressure, velocity}, steps, tolerance},
                                verified);
 }

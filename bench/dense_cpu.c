@@ -35,17 +35,23 @@ TUFA_INLINE void step_tile_as(bench_equation equation, tufa_type type, bench_pas
     }
 }
 
+TUFA_INLINE void step_tile_if(bench_equation equation, const bench_pass *pass, int32_t x0, int32_t y0,
+                              int32_t z)
+{
+    if (pass->equation == equation && pass->type == TUFA_F32)
+        step_tile_as(equation, TUFA_F32, *pass, x0, y0, z);
+    else if (pass->equation == equation)
+        step_tile_as(equation, TUFA_F64, *pass, x0, y0, z);
+}
+
 /* Each equation and type gets its own loop, with no test inside. */
 FOR_EACH_PROCESSOR static void step_tile(const bench_pass *pass, int32_t x0, int32_t y0, int32_t z)
 {
-    if (pass->equation == BENCH_HEAT && pass->type == TUFA_F32)
-        step_tile_as(BENCH_HEAT, TUFA_F32, *pass, x0, y0, z);
-    else if (pass->equation == BENCH_HEAT)
-        step_tile_as(BENCH_HEAT, TUFA_F64, *pass, x0, y0, z);
-    else if (pass->type == TUFA_F32)
-        step_tile_as(BENCH_GRAY_SCOTT, TUFA_F32, *pass, x0, y0, z);
-    else
-        step_tile_as(BENCH_GRAY_SCOTT, TUFA_F64, *pass, x0, y0, z);
+    step_tile_if(BENCH_HEAT, pass, x0, y0, z);
+    step_tile_if(BENCH_GRAY_SCOTT, pass, x0, y0, z);
+    step_tile_if(BENCH_ALLEN_CAHN, pass, x0, y0, z);
+    step_tile_if(BENCH_BOX, pass, x0, y0, z);
+    step_tile_if(BENCH_WAVE, pass, x0, y0, z);
 }
 
 static const char *step(bench_pass pass, int64_t steps, int threads)

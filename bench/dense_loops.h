@@ -8,7 +8,7 @@
 
 TUFA_BEGIN_DECLS
 
-/* One step of every cell in a box that has a layer of ghost cells around it. */
+/* One step of every cell in a box that has ghost cells around it. */
 typedef struct {
     bench_equation equation;
     tufa_type type;

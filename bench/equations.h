@@ -8,6 +8,9 @@
 typedef enum {
     BENCH_HEAT,
     BENCH_GRAY_SCOTT,
+    BENCH_ALLEN_CAHN,
+    BENCH_BOX,
+    BENCH_WAVE,
     BENCH_EQUATION_COUNT,
 } bench_equation;
 
@@ -25,16 +28,37 @@ enum {
 #define BENCH_KILL 0.04
 #define BENCH_DT 0.2
 
+#define BENCH_KAPPA 1.0
+#define BENCH_PHASE_DT 0.1
+
+/* The wave's speeds are bench_noise. Its absorbing layer lies below x = BENCH_LAYER; the dense loop has none.
+ */
+#define BENCH_WAVE_DT 0.5
+#define BENCH_LAYER 16
+#define BENCH_ABSORPTION 0.002
+
 /* Elements from a value to the next along y, z and f; along x it is one. A stride of 0 makes a cell its own
  * neighbour, which takes an unused axis out of the equation. */
 typedef struct {
     int64_t y, z, f;
 } bench_strides;
 
-/* The number of values a cell. */
+/* The number of values a cell. The dense wave's are u and the speed: it overwrites the older u in place. */
 TUFA_INLINE int bench_components(bench_equation equation)
 {
-    return equation == BENCH_GRAY_SCOTT ? 2 : 1;
+    return equation == BENCH_GRAY_SCOTT || equation == BENCH_WAVE ? 2 : 1;
+}
+
+TUFA_INLINE int bench_radius(bench_equation equation)
+{
+    return equation == BENCH_WAVE ? 4 : 1;
+}
+
+/* In the second difference of eighth order. */
+TUFA_INLINE double bench_wave_weight(int distance)
+{
+    const double weights[] = {-205.0 / 72, 8.0 / 5, -1.0 / 5, 8.0 / 315, -1.0 / 560};
+    return weights[distance];
 }
 
 #define BENCH_REAL float

@@ -4,14 +4,15 @@
 #include "timing.h"
 
 enum {
-    CHECKED_STEPS = 13, /* a prime, so that passes of any depth leave steps over */
-    TIMED_GRANULE = 24, /* and this leaves none after passes of 2, 3, 4, 6 or 8 */
+    CHECKED_STEPS = 13,       /* a prime, so that passes of any depth leave steps over */
+    COSTLY_CHECKED_STEPS = 5, /* for stencils that read many cells */
+    TIMED_GRANULE = 24,       /* which leaves none after passes of 2, 3, 4, 6 or 8 */
 };
 
 typedef struct {
     const bench_stencil *stencil;
     bench_setting setting;
-    tufa_field *field;
+    tufa_field *field, *coefficients;
     tufa_sweep *sweep;
 } stepper;
 
@@ -35,6 +36,12 @@ static tufa_status stepper_create(bench_suite *suite, const bench_scene *scene, 
     BENCH_TRY(tufa_field_create(scene->grid, run->setting.type, components, &run->field));
     BENCH_TRY(bench_noise_import(suite, run->field));
     tufa_sweep_options options = tufa_sweep_defaults(run->field);
+    if (callback->spec.coefficients) {
+        BENCH_TRY(tufa_field_create(scene->grid, run->setting.type, callback->spec.coefficients,
+                                    &run->coefficients));
+        BENCH_TRY(bench_noise_import(suite, run->coefficients));
+        options.coefficients[0] = run->coefficients;
+    }
     options.method = run->setting.method;
     return tufa_sweep_create(scene->grid, callback, &options, &run->sweep);
 }
@@ -43,13 +50,19 @@ static tufa_status check_and_time(bench_suite *suite, const bench_scene *scene, 
                                   bench_result *result)
 {
     BENCH_TRY(stepper_create(suite, scene, run));
-    BENCH_TRY(take_steps(run, CHECKED_STEPS));
-    BENCH_TRY(bench_check_field(scene, run->field, run->stencil->equation, CHECKED_STEPS, &result->verified));
+    const tufa_stencil_spec *spec = &run->stencil->shipped->spec;
+    const int checked = spec->shape == TUFA_BOX || spec->radius > 1 ? COSTLY_CHECKED_STEPS : CHECKED_STEPS;
+    BENCH_TRY(take_steps(run, checked));
+    BENCH_TRY(bench_check_field(scene, run->field, run->stencil->equation, checked, &result->verified));
 
     const bench_work work = {
         .run = take_steps, .state = run, .steps = suite->steps, .granule = TIMED_GRANULE};
     BENCH_TRY(bench_time(suite, work, &result->timing));
     result->rate = bench_rate(result->timing, scene->active);
+    /* A lone step reads every value, and writes every component. */
+    const int values = 2 * tufa_field_components(run->field) + spec->coefficients;
+    const double limit = suite->copy_rate / (double)(values * tufa_type_size(run->setting.type));
+    result->figures[0] = (bench_figure){"share_of_limit", "of the one-step limit", result->rate / limit};
     result->method = tufa_method_name(tufa_sweep_method(run->sweep));
     result->bytes = bench_bytes_held(suite->context, TUFA_OWNER_GRID) +
                     bench_bytes_held(suite->context, TUFA_OWNER_FIELD) +
@@ -63,6 +76,7 @@ tufa_status bench_measure_stencil(bench_suite *suite, const bench_scene *scene, 
     stepper run = {.stencil = data, .setting = setting};
     const tufa_status status = check_and_time(suite, scene, &run, result);
     tufa_sweep_destroy(run.sweep);
+    tufa_field_destroy(run.coefficients);
     tufa_field_destroy(run.field);
     BENCH_TRY(status);
 

@@ -12,9 +12,11 @@ typedef struct {
     tufa_dense now, next;
 } patch;
 
-static tufa_box widened(tufa_box box, int dims, int cells)
+/* The cells that so many steps of a box depend on. */
+static tufa_box widened(tufa_box box, const bench_scene *scene, const bench_model *model, int steps)
 {
-    for (int axis = 0; axis < dims; axis++) {
+    const int cells = steps * model->radius;
+    for (int axis = 0; axis < scene->mask->dims; axis++) {
         box.lo[axis] -= cells;
         box.hi[axis] += cells;
     }
@@ -66,7 +68,7 @@ static void patch_start(const patch *part)
 /* Steps the cells that the window still depends on, with so many steps to come after this one. */
 static void patch_step(patch *part, int steps_left)
 {
-    const tufa_box box = widened(part->window, part->scene->mask->dims, steps_left);
+    const tufa_box box = widened(part->window, part->scene, part->model, steps_left);
     const tufa_dense from = part->now, to = part->next;
 #pragma omp parallel for collapse(2)
     for (int32_t z = box.lo[2]; z < box.hi[2]; z++)
@@ -120,7 +122,7 @@ static tufa_status check_window(const bench_scene *scene, const bench_model *mod
                                 tufa_box window, bool *verified)
 {
     tufa_context *context = tufa_grid_context(scene->grid);
-    const tufa_dense_format format = {.box = widened(window, scene->mask->dims, claim->steps),
+    const tufa_dense_format format = {.box = widened(window, scene, model, claim->steps),
                                       .type = TUFA_F64,
                                       .components = model->components,
                                       .layout = TUFA_ZYXF};

@@ -4,13 +4,13 @@
 
 #include "bench.h"
 
-/* A model that reads one cell far. Both functions give an active cell's components; inactive ones hold NaN.
- */
+/* Both functions give an active cell's components; inactive ones hold NaN. */
 typedef struct {
     int components;
     void (*start)(const void *data, tufa_point cell, double *values);
     void (*step)(const void *data, const tufa_dense_accessor *cell, double *values);
     const void *data;
+    int radius; /* how far a step reads */
 } bench_model;
 
 /* What the library made of a model. */

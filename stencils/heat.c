@@ -7,10 +7,7 @@
 #if TUFA_HOST
 static const char *validate(const void *params, int dims)
 {
-    const double alpha = ((const tufa_heat_params *)params)->alpha;
-    return alpha >= 0 && alpha <= 0.5 / dims
-               ? nullptr
-               : "the step is unstable unless alpha lies between 0 and 1/6 (1/4 in 2D, 1/2 in 1D)";
+    return refuse_alpha(((const tufa_heat_params *)params)->alpha, dims);
 }
 #endif
 

@@ -4,6 +4,16 @@ TUFA_EMBED(__FILE__)
 #define laplacian TUFA_TYPED(laplacian)
 #endif
 
+#if TUFA_HOST
+/* Why steps of u += alpha * laplacian(u) are unstable, or NULL. */
+static inline const char *refuse_alpha(double alpha, int dims)
+{
+    return alpha >= 0 && alpha <= 0.5 / dims
+               ? nullptr
+               : "the step is unstable unless alpha lies between 0 and 1/6 (1/4 in 2D, 1/2 in 1D)";
+}
+#endif
+
 /* The sum over face neighbours of (neighbour - centre), for component f. */
 TUFA_INLINE tufa_real laplacian(tufa_cell *cell, int f)
 {

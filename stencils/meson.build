@@ -1,4 +1,4 @@
-library_sources += files('gray_scott.c', 'heat.c')
+library_sources += files('allen_cahn.c', 'box_heat.c', 'gray_scott.c', 'heat.c', 'wave.c')
 library_sources += files('flow/curl.c', 'flow/d2q9.c', 'flow/d3q19.c', 'flow/d3q27.c', 'flow/fields.c',
                          'flow/flow.c', 'flow/options.c')
 library_sources += files('solute/domain.c', 'solute/face_stencils.c', 'solute/faces.c', 'solute/solute.c',

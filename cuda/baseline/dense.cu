@@ -44,8 +44,12 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     }
 }
 
-template <bench_equation EQUATION> auto kernel_for(tufa_type type)
+template <int NUMBER = 0> auto kernel_for(bench_equation equation, tufa_type type)
 {
+    constexpr auto EQUATION = static_cast<bench_equation>(NUMBER);
+    if constexpr (NUMBER + 1 < BENCH_EQUATION_COUNT)
+        if (equation != EQUATION)
+            return kernel_for<NUMBER + 1>(equation, type);
     return type == TUFA_F32 ? step_columns<EQUATION, TUFA_F32> : step_columns<EQUATION, TUFA_F64>;
 }
 
@@ -71,8 +75,7 @@ const char *fill(const tufa_dense *array, int /* threads */)
 
 const char *step(bench_pass pass, int64_t steps, int /* threads */)
 {
-    const auto kernel = pass.equation == BENCH_HEAT ? kernel_for<BENCH_HEAT>(pass.type)
-                                                    : kernel_for<BENCH_GRAY_SCOTT>(pass.type);
+    const auto kernel = kernel_for(pass.equation, pass.type);
     const int3 size = {pass.size[0], pass.size[1], pass.size[2]};
     const dim3 block = size.y > 1 ? dim3(BLOCK_WIDTH, BLOCK_THREADS / BLOCK_WIDTH) : dim3(BLOCK_THREADS);
     const dim3 tiles(tiles_over(size.x, block.x), tiles_over(size.y, block.y),

@@ -28,8 +28,11 @@
 #include <tufa/solute.h>
 #include <tufa/sph.h>
 #include <tufa/stencil.h>
+#include <tufa/stencils/allen_cahn.h>
+#include <tufa/stencils/box_heat.h>
 #include <tufa/stencils/gray_scott.h>
 #include <tufa/stencils/heat.h>
+#include <tufa/stencils/wave.h>
 #include <tufa/sweep.h>
 #include <tufa/table.h>
 #include <tufa/tortuosity.h>

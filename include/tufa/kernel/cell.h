@@ -37,6 +37,9 @@
 #define tufa_sqrt(x) TUFA_MATH(sqrt)((tufa_real)(x))
 #define tufa_abs(x) TUFA_MATH(fabs)((tufa_real)(x))
 
+/* condition ? a : b, with both evaluated. A callback with many branches does not vectorise; this is none. */
+#define tufa_select(condition, a, b) tufa_choose_(condition, (tufa_value)(a), (tufa_value)(b))
+
 /* 1 / x. In float on a GPU it may be off in the last bit, and is then several times as fast as a division. */
 #define tufa_reciprocal(x) tufa_reciprocal_((tufa_real)(x))
 

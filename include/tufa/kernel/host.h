@@ -39,7 +39,8 @@
 #define TUFA_UNROLL_ _Pragma("GCC unroll 64")
 #define TUFA_VECTORIZE_ONCE_ _Pragma("GCC ivdep")
 #define TUFA_VECTORIZE_ TUFA_VECTORIZE_ONCE_ _Pragma("GCC unroll 4")
-#define TUFA_TUNED_ static __attribute__((optimize("O3", "fp-contract=off")))
+/* Threading jumps through the tests for many missing neighbours leaves a loop that does not vectorise. */
+#define TUFA_TUNED_ static __attribute__((optimize("O3", "fp-contract=off", "no-thread-jumps")))
 /* For a loop with more values than registers. */
 #define TUFA_SCHEDULED_ \
     static __attribute__((optimize("O3", "fp-contract=off", "schedule-insns", "sched-pressure")))
