@@ -1,6 +1,4 @@
 /* Builds the edited grid beside the old one, carries each field over, and only then lets the old one go. */
-#include <string.h>
-
 #include "edit/apply_elements.h"
 
 enum {
@@ -16,26 +14,29 @@ tufa_status tf_edit_check(const tufa_grid *grid)
                          "it before editing it");
 }
 
-/* By distance, and among equals in a fixed order. */
-static void list_steps(carry_args *args)
+static tf_search_rows list_rows(int dims)
 {
-    const int dims = args->before.dims, count = (int)(sizeof args->steps / sizeof *args->steps);
-    int starts[3 * TUFA_MAX_RADIUS * TUFA_MAX_RADIUS + 2] = {};
-    for (int placing = 0; placing <= 1; placing++) {
-        for (int k = 0; k < count; k++) {
-            const int x = k % SEARCH_EDGE - TUFA_MAX_RADIUS,
-                      y = k / SEARCH_EDGE % SEARCH_EDGE - TUFA_MAX_RADIUS;
-            const int z = k / SEARCH_EDGE / SEARCH_EDGE - TUFA_MAX_RADIUS, square = x * x + y * y + z * z;
-            if (!square || (y && dims < 2) || (z && dims < 3))
-                continue;
-            if (placing)
-                memcpy(args->steps[starts[square]++], (int8_t[]){(int8_t)x, (int8_t)y, (int8_t)z}, 3);
-            else
-                starts[square + 1]++;
-        }
-        for (size_t s = 1; !placing && s < sizeof starts / sizeof *starts; s++)
-            args->step_count = starts[s] += starts[s - 1];
+    const int most_y = dims > 1 ? TUFA_MAX_RADIUS : 0, most_z = dims > 2 ? TUFA_MAX_RADIUS : 0;
+    tf_search_rows rows = {};
+    for (int square = 0; square <= most_y * most_y + most_z * most_z; square++)
+        for (int z = -most_z; z <= most_z; z++)
+            for (int y = -most_y; y <= most_y; y++)
+                if (y * y + z * z == square)
+                    rows.steps[rows.count++] = (tf_row_step){(int8_t)y, (int8_t)z};
+    return rows;
+}
+
+static tufa_status prepare_search(carry_args *args, const tufa_field *field)
+{
+    tufa_context *context = field->grid->context;
+    const int64_t links = (int64_t)args->after.block_count * tufa_neighbor_count(args->after.dims);
+    if (!args->old_neighbors) {
+        args->rows = list_rows(args->after.dims);
+        TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, links, sizeof *args->old_neighbors,
+                           &args->old_neighbors));
+        TF_TRY(TF_FOR_EACH(context, link_old_neighbor, links, args));
     }
+    return tf_grid_refresh_images(field->grid, (void *)args->from, field->type, 1);
 }
 
 static tufa_status carry_field(carry_args *args, tufa_field *field)
@@ -49,8 +50,8 @@ static tufa_status carry_field(carry_args *args, tufa_field *field)
         args->from = (const char *)field->data + f * tf_field_component_bytes(field);
         args->to = (char *)field->edited + f * bytes;
         args->filling = field->fillings ? field->fillings[f] : (tufa_filling){};
-        if (args->filling.from_nearest && !args->step_count)
-            list_steps(args);
+        if (args->filling.from_nearest)
+            TF_TRY(prepare_search(args, field));
         TF_TRY(context->backend->fill(context, args->to + bytes - spare_bytes, 0, spare_bytes));
         TF_TRY(TF_FOR_EACH(context, carry_group, (int64_t)args->after.block_count * BLOCK_GROUPS, args));
     }
@@ -66,6 +67,7 @@ static tufa_status carry_fields(const tufa_grid *grid, const tufa_grid *next)
     for (tufa_field *field = grid->fields; field && status == TUFA_OK; field = field->next)
         status = carry_field(&args, field);
     tufa_memory_free(context, args.moves);
+    tufa_memory_free(context, args.old_neighbors);
     return status;
 }
 

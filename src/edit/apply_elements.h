@@ -1,10 +1,8 @@
 /* Carries a field's values from a grid's old layout to its new one. */
-#include "core/element.h"
-#include "edit/edit.h"
+#include "edit/nearest.h"
 
 enum {
     BLOCK_GROUPS = TUFA_BLOCK_CELLS / (int)TF_GROUP_CELLS,
-    SEARCH_EDGE = 2 * TUFA_MAX_RADIUS + 1,
     CHANGED = -1,
 };
 
@@ -23,8 +21,10 @@ typedef struct {
     char *to;
     tufa_type type;
     tufa_filling filling;
-    int step_count;
-    int8_t steps[SEARCH_EDGE * SEARCH_EDGE * SEARCH_EDGE][3]; /* to the cells around, the nearest first */
+
+    /* Only once a filling needs the nearest cells. */
+    int32_t *old_neighbors; /* of each new block that changed */
+    tf_search_rows rows;
 } carry_args;
 
 TF_ELEMENT(match_block, carry_args)
@@ -44,6 +44,14 @@ TF_ELEMENT(match_block, carry_args)
     args->moves[i] = move;
 }
 
+TF_ELEMENT(link_old_neighbor, carry_args)
+{
+    const int dims = args->after.dims, count = tufa_neighbor_count(dims);
+    if (args->moves[i / count].whole_groups == CHANGED)
+        args->old_neighbors[i] = tufa_topology_find(
+            &args->before, tf_origin_beside(dims, args->after.origins[i / count], (int)(i % count)));
+}
+
 typedef struct __attribute__((aligned(16))) {
     uint64_t halves[2];
 } sixteen_bytes;
@@ -58,27 +66,20 @@ TF_INLINE void copy_group(char *to, const char *from, int size)
         ((sixteen_bytes *)to)[piece] = ((const sixteen_bytes *)from)[piece];
 }
 
-TF_INLINE int64_t nearest_old_slot(const carry_args *args, tufa_point cell)
-{
-    int64_t slot = TUFA_ABSENT;
-    for (int k = 0; k < args->step_count && slot == TUFA_ABSENT; k++) {
-        const int8_t *step = args->steps[k];
-        const tufa_point other = {{cell.at[0] + step[0], cell.at[1] + step[1], cell.at[2] + step[2]}};
-        slot = tf_cell_slot(&args->before, other);
-    }
-    return slot;
-}
-
 TF_INLINE void carry_cells(const carry_args *args, int32_t block, int32_t old_block, int group)
 {
     const int size = tufa_type_size(args->type), first = group * TF_GROUP_CELLS;
     const tufa_word word = args->after.words[(int64_t)block * TUFA_BLOCK_WORDS + first / TF_WORD_CELLS];
+    const unsigned cells = word.mask >> first % TF_WORD_CELLS & 0xff;
+    const unsigned fresh = cells & ~tf_group_cells(&args->before, old_block, first);
+    const tf_search search = {&args->before, args->old_neighbors, &args->rows, block, first};
+    const tf_nearest nearest = tf_nearest_find(&search, args->filling.from_nearest ? fresh : 0);
+
     int64_t slot = tufa_word_slot(word, first % TF_WORD_CELLS);
-    for (uint64_t rest = word.mask >> first % TF_WORD_CELLS & 0xff; rest; rest &= rest - 1, slot++) {
-        const int offset = first + tf_lowest_bit(rest);
-        int64_t source = tufa_block_slot(&args->before, old_block, offset);
-        if (source == TUFA_ABSENT && args->filling.from_nearest)
-            source = nearest_old_slot(args, tufa_block_cell(&args->after, block, offset));
+    for (unsigned rest = cells; rest; rest &= rest - 1, slot++) {
+        const int x = tf_lowest_bit(rest);
+        const int64_t source = fresh >> x & 1 ? tf_nearest_slot(&search, &nearest, x)
+                                              : tufa_block_slot(&args->before, old_block, first + x);
         if (source == TUFA_ABSENT)
             tufa_value_store(args->to + slot * size, args->type, args->filling.value);
         else
