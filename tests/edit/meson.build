@@ -1,1 +1,2 @@
-test_sources += files('failures.c', 'memory.c', 'model.c', 'sequences.c', 'sweeps.c', 'unbounded.c')
+test_sources += files('failures.c', 'memory.c', 'model.c', 'resample.c', 'sequences.c', 'sweeps.c',
+                      'unbounded.c')
