@@ -1,5 +1,4 @@
-/* A first stencil: a population that grows to the limit of 1, and spreads.
- *   cc growth.c -o growth $(pkg-config --cflags --libs tufa) */
+/* A population grows to 1, and spreads. Build:  cc growth.c -o growth $(pkg-config --cflags --libs tufa) */
 #include <tufa/kernel.h>
 
 TUFA_STENCIL(growth, tufa_no_params, .shape = TUFA_STAR, .radius = 1)
@@ -9,11 +8,9 @@ TUFA_STENCIL(growth, tufa_no_params, .shape = TUFA_STAR, .radius = 1)
                              tufa_neighbor(cell, 0, -1, 0, 0) + tufa_neighbor(cell, 0, 1, 0, 0);
     tufa_set(cell, 0, u + (around - 4 * u) / 5 + u * (1 - u) / 10);
 }
-
 #if TUFA_HOST
 #include <stdio.h>
 #include <tufa/tufa.h>
-
 int main(void)
 {
     tufa_context *context = NULL;

@@ -28,7 +28,9 @@ check_example() {
   grep -q '^TUFA_PAIRWISE' "$name.c" && kind=PAIRWISE
   rm "$name.c"
 
-  "./$name" | diff "$here/$name.expected" -
+  local arguments=()
+  [[ -f $here/$name.arguments ]] && read -ra arguments <"$here/$name.arguments"
+  "./$name" "${arguments[@]}" | diff "$here/$name.expected" -
   if [[ $kind ]] && command -v nvcc >/dev/null; then
     cc "${flags[@]}" "-D$kind" "$here/compile_for_gpu.c" "$name.o" -Wl,--defsym=example="$name" \
       -o compile_for_gpu "${libraries[@]}"
@@ -36,6 +38,9 @@ check_example() {
     ./compile_for_gpu
   fi
 }
+
+# For the example that reads a file. Solid cells are saved as NaN.
+"$prefix/bin/tufa" run heat --geometry pack --size 48 --steps 0 --save pack.npy
 
 for example in "$here"/../../docs/examples/*.c; do
   check_example "$(basename "$example" .c)" "${shared[@]}"
