@@ -23,6 +23,7 @@
 #include <tufa/pairs.h>
 #include <tufa/particles.h>
 #include <tufa/permeability.h>
+#include <tufa/resample.h>
 #include <tufa/save.h>
 #include <tufa/scene.h>
 #include <tufa/solute.h>
