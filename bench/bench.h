@@ -47,11 +47,14 @@ typedef struct {
     bench_baseline baselines[BENCH_EQUATION_COUNT][BENCH_REAL_TYPES]; /* the latest of each, for reuse */
 } bench_suite;
 
-/* The geometries of the particle cases. */
+/* The geometries that cases generate for themselves. Those of particles have a count, and the rest an edge.
+ */
 typedef enum {
     BENCH_PLUMMER,
     BENCH_CUBE,
     BENCH_LATTICE,
+    BENCH_ENRIGHT,
+    BENCH_SOUP,
     BENCH_CLOUD_COUNT,
 } bench_cloud;
 
@@ -60,7 +63,7 @@ typedef struct {
     tufa_volume *mask; /* NULL for particles */
     bench_cloud cloud;
     bool periodic[3];
-    int64_t active;             /* the cells counted in the mask, or the particles */
+    int64_t active;             /* the cells counted in the mask, or the particles, or the edge */
     tufa_grid *grid;            /* in the suite's context */
     const bench_sample *sample; /* that the mask comes from, or NULL */
     bool altered;               /* cropped or stretched, so that the sample's answers do not hold */
@@ -81,7 +84,7 @@ typedef struct {
     bench_variant variant;
     int32_t count;           /* that the published figure comes from; 0 ends a list */
     int32_t quick_cpu_count; /* 0: on either back end, it runs only for the published figures */
-    bool cpu_only;
+    bool cpu_only, gpu_only; /* of the published figure */
 } bench_load;
 
 /* One way to run a case. Zero in any member selects its default. */
@@ -103,6 +106,7 @@ typedef struct {
     double rate, baseline_rate; /* active cells or particles a second; NaN where there is no baseline */
     size_t bytes;               /* that the work holds in the context's memory */
     const char *method;         /* the sweep that ran, or NULL */
+    const char *type;           /* of the values, where the setting has no say in it; or NULL */
     const char *axis;           /* of a solve, or NULL */
     bench_figure figures[BENCH_MAX_FIGURES];
     bool verified;

@@ -187,6 +187,20 @@ const bench_case bench_cases[] = {
         .bytes_per_cell = 96,
         .loads = {{BENCH_CUBE, .count = 16000000, .quick_cpu_count = 4000000}},
     },
+    {
+        .name = "level-set",
+        .geometries = "enright",
+        .measure = bench_measure_level_set,
+        .lengthy = true,
+        .loads = {{BENCH_ENRIGHT, .count = 1024, .quick_cpu_count = 128, .gpu_only = true}},
+    },
+    {
+        .name = "life",
+        .geometries = "soup",
+        .measure = bench_measure_life,
+        .lengthy = true,
+        .loads = {{BENCH_SOUP, .count = 16384, .quick_cpu_count = 2048, .gpu_only = true}},
+    },
 };
 
 const int bench_case_count = sizeof bench_cases / sizeof *bench_cases;
@@ -200,12 +214,15 @@ tufa_status bench_measure(bench_suite *suite, const bench_scene *scene, const be
     const unsigned stencil_variants = 1U << BENCH_DEFAULT | 1U << BENCH_ONE_STEP | 1U << BENCH_OUTSIDE;
     if (!((scene->mask ? stencil_variants : bench_particle_variants(what)) >> setting.variant & 1))
         return bench_refuse(suite, "this case has no such variant");
+    const bench_cloud own = what->loads[0].cloud;
+    if (!scene->mask && scene->cloud != own && (scene->cloud >= BENCH_ENRIGHT || own >= BENCH_ENRIGHT))
+        return bench_refuse(suite, "this case has no such geometry");
     return what->measure(suite, scene, what->data, setting, result);
 }
 
 bench_cloud bench_find_cloud(const char *name)
 {
-    static const char *const names[BENCH_CLOUD_COUNT] = {"plummer", "cube", "lattice"};
+    static const char *const names[BENCH_CLOUD_COUNT] = {"plummer", "cube", "lattice", "enright", "soup"};
     bench_cloud cloud = 0;
     while (cloud < BENCH_CLOUD_COUNT && strcmp(name, names[cloud]) != 0)
         cloud++;

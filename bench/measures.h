@@ -35,6 +35,12 @@ tufa_status bench_measure_solve(bench_suite *suite, const bench_scene *scene, co
 tufa_status bench_measure_particles(bench_suite *suite, const bench_scene *scene, const void *data,
                                     bench_setting setting, bench_result *result);
 
+/* The cases whose grid moves, each in a box of its own. They take no data. */
+tufa_status bench_measure_level_set(bench_suite *suite, const bench_scene *scene, const void *data,
+                                    bench_setting setting, bench_result *result);
+tufa_status bench_measure_life(bench_suite *suite, const bench_scene *scene, const void *data,
+                               bench_setting setting, bench_result *result);
+
 /* Opens a context like the suite's, whose pool holds nothing of other cases. Close it even if that fails. */
 tufa_status bench_open_own_context(const bench_suite *suite, tufa_context **context);
 

@@ -5,6 +5,7 @@ bench_sources = files('baseline.c', 'cases.c', 'check.c', 'check_flow.c', 'measu
                       'solvers.c', 'timing.c', 'trial.c', 'trial_cells.c', 'trial_long_range.c',
                       'trial_melt.c', 'trial_reductions.c', 'windows.c')
 bench_sources += files('measure_edit.c')
+bench_sources += files('measure_level_set.c', 'measure_life.c')
 
 # Unlike a stencil, the baselines may contract multiply-adds.
 dense_cpu = static_library('dense-cpu', 'dense_cpu.c', 'direct.c',

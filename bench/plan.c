@@ -49,7 +49,8 @@ int bench_plan_counts(const bench_case *what, bench_cloud cloud, bench_variant v
     const bool on_gpu = tufa_context_backend(context) == TUFA_BACKEND_CUDA;
     int found = 0;
     for (const bench_load *load = what->loads; published && load < what->loads + BENCH_MAX_LOADS; load++)
-        if (load->count && load->cloud == cloud && load->variant == variant && !(on_gpu && load->cpu_only))
+        if (load->count && load->cloud == cloud && load->variant == variant &&
+            !(on_gpu ? load->cpu_only : load->gpu_only))
             counts[found++] = load->count;
     if (found)
         return found;

@@ -10,7 +10,8 @@
 #include "geometry.h"
 #include "plan.h"
 
-static const char all_geometries[] = "full,ball,shell,pack,berea,electrode,taufactor500,plummer,cube,lattice";
+static const char all_geometries[] =
+    "full,ball,shell,pack,berea,electrode,taufactor500,plummer,cube,lattice,enright,soup";
 
 typedef struct {
     char **case_names; /* none selects all but the lengthy ones */
@@ -126,6 +127,7 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
             "Checks and times heat, gray-scott, grid, edit, d3q19, tortuosity and (by name or with --all)\n"
             "permeability, beside the copy rate and, for a stencil, a dense loop. Rates count active cells.\n"
             "The particle cases are gravity, dipoles, cell-list, lj and reductions.\n"
+            "level-set and life, whose grids move, run by name or with --all.\n"
             "A LIST is separated by commas. The samples berea, electrode and taufactor500 are TIFF files in\n"
             "$TUFA_DATA or its volumes folder.",
         .options = table,
@@ -298,7 +300,7 @@ static void run_on_cloud(bench_run *run, const char *name, const bench_case *wha
 {
     const extents *size = &run->options->geometry.size;
     if (size->dims && (size->size[1] != size->size[0] || size->size[2] != size->size[0])) {
-        say("left out %s on %s: --size is one number for particles", what->name, name);
+        say("left out %s on %s: --size is one number for it", what->name, name);
         return;
     }
     const bench_cloud cloud = bench_find_cloud(name);

@@ -39,6 +39,11 @@ static shape_text describe_size(const bench_scene *scene)
     return count;
 }
 
+static const char *describe_type(const bench_row *row)
+{
+    return row->result.type ? row->result.type : tufa_type_name(row->setting.type);
+}
+
 json_t *bench_row_to_json(const bench_row *row)
 {
     const bench_result *result = &row->result;
@@ -46,7 +51,7 @@ json_t *bench_row_to_json(const bench_row *row)
     json_object_set_new(json, "case", json_string(row->name));
     json_object_set_new(json, "geometry", text_to_json(row->geometry.text));
     add_size(json, row->scene);
-    json_object_set_new(json, "precision", json_string(tufa_type_name(row->setting.type)));
+    json_object_set_new(json, "precision", json_string(describe_type(row)));
     json_object_set_new(json, "variant", json_string(describe_variant(row->setting).text));
     json_object_set_new(json, "method", result->method ? json_string(result->method) : json_null());
     if (result->axis)
@@ -75,9 +80,8 @@ void print_bench_row(const bench_row *row)
 {
     const bench_result *result = &row->result;
     printf("%-12s %-12s %-18s %-4s %-18s %9.4g %7.1f %-5s ", row->name, row->geometry.text,
-           describe_size(row->scene).text, tufa_type_name(row->setting.type),
-           describe_variant(row->setting).text, result->rate / 1e9, result->bytes / 1e6,
-           result->verified ? "ok" : "WRONG");
+           describe_size(row->scene).text, describe_type(row), describe_variant(row->setting).text,
+           result->rate / 1e9, result->bytes / 1e6, result->verified ? "ok" : "WRONG");
 
     if (result->method)
         printf("%s, ", result->method);

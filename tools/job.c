@@ -42,14 +42,14 @@ void refuse_if(bool given, const char *option, const char *model)
         fail(EXIT_BAD_INPUT, "%s does not apply to %s", option, model);
 }
 
-static void refuse_flow_options(const model *model, const run_options *options)
+void refuse_flow_options(const char *model, const run_options *options)
 {
-    refuse_if(options->flow.kind != NOT_GIVEN, "--case", model->name);
-    refuse_if(options->flow.quantity != NOT_GIVEN, "--quantity", model->name);
-    refuse_if(options->flow.view != NOT_GIVEN, "--view", model->name);
-    refuse_if(options->flow.tolerance > 0, "--tolerance", model->name);
+    refuse_if(options->flow.kind != NOT_GIVEN, "--case", model);
+    refuse_if(options->flow.quantity != NOT_GIVEN, "--quantity", model);
+    refuse_if(options->flow.view != NOT_GIVEN, "--view", model);
+    refuse_if(options->flow.tolerance > 0, "--tolerance", model);
     if (options->precision == TUFA_F16)
-        fail(EXIT_BAD_INPUT, "%s runs in f32 or f64", model->name);
+        fail(EXIT_BAD_INPUT, "%s runs in f32 or f64", model);
 }
 
 void check_run_options(const run_options *options)
@@ -173,7 +173,7 @@ job prepare_job(const model *model, const run_options *options)
         picture.slice.component = model->drawn;
     if (picture.slice.component >= count_components(model))
         fail(EXIT_BAD_INPUT, "%s has no component %d", model->name, picture.slice.component);
-    refuse_flow_options(model, options);
+    refuse_flow_options(model->name, options);
     check_run_options(options);
 
     load_volumes(&job, options);

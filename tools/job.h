@@ -12,6 +12,11 @@ typedef struct {
     double tolerance;         /* or 0 */
 } flow_choices;
 
+/* And those of `level-set` and `life`. Each may be NULL. */
+typedef struct {
+    const char *motion, *pattern, *rule;
+} front_choices;
+
 typedef struct {
     geometry_options geometry;
     bool periodic[3];
@@ -21,6 +26,7 @@ typedef struct {
     const char *init, *save;
     picture_options picture; /* its axis and component may be NOT_GIVEN */
     flow_choices flow;
+    front_choices front;
     tufa_backend backend;
     tufa_method method;
     bool json;
@@ -31,6 +37,9 @@ void check_run_options(const run_options *options);
 
 /* Fails if an option was given that this model or case has no use for. */
 void refuse_if(bool given, const char *option, const char *model);
+
+/* The same for all that only `flow` takes. */
+void refuse_flow_options(const char *model, const run_options *options);
 
 /* The file that --geometry names, or NULL. */
 const char *geometry_file(const run_options *options);

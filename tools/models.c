@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "flow/parameters.h"
+#include "fronts/run.h"
 
 enum {
     SEED_SPACING = 32, /* cells */
@@ -119,12 +120,14 @@ void list_models(bool json)
         for (int i = 0; i < COUNT_OF(models); i++)
             print_model(&models[i]);
         print_flow_model();
+        print_front_models();
         return;
     }
     json_t *list = json_array();
     for (int i = 0; i < COUNT_OF(models); i++)
         json_array_append_new(list, model_to_json(&models[i]));
     json_array_append_new(list, flow_model_to_json());
+    append_front_models(list);
     print_json(json_pack("{s:o}", "models", list));
 }
 

@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "flow/run.h"
+#include "fronts/run.h"
 #include "job.h"
 #include "run_report.h"
 #include "start.h"
@@ -138,6 +139,7 @@ int command_run(int argc, char **argv)
         {"png", "FILE.png", "draw one layer of it", parse_text, &run.picture.path},
         PICTURE_OPTIONS(&run.picture),
         FLOW_OPTIONS(&run.flow),
+        FRONT_OPTIONS(&run.front),
         BACKEND_OPTION(&run.backend),
         METHOD_OPTION(&run.method),
         JSON_OPTION(&run.json),
@@ -147,6 +149,8 @@ int command_run(int argc, char **argv)
         "Steps a model. Without MODEL, lists the models and their parameters.\n\n"
         "  tufa run heat --geometry rock.tif --phase 0 --steps 2000 --png heat.png\n"
         "  tufa run gray-scott --size 400,400 --periodic xy --png pattern.png\n"
+        "  tufa run level-set --size 128 --png sphere.png\n"
+        "  tufa run life --pattern r-pentomino --steps 1103 --png life.png\n"
         "  tufa run flow --case cylinder --set reynolds=100 --quantity vorticity --png wake.png\n"
         "  tufa run flow --geometry rock.tif --phase 0 --axis z --save velocity.npy",
         options,
@@ -154,8 +158,12 @@ int command_run(int argc, char **argv)
         1,
     };
     const char *name = argv[parse_command_line(&command, argc, argv)];
+    if (name)
+        refuse_front_options(name, &run);
     if (name && strcmp(name, FLOW_MODEL) == 0)
         run_flow(&run);
+    else if (name && find_front_model(name))
+        find_front_model(name)->run(&run);
     else if (name)
         run_model(find_model(name), &run);
     else if (argc > 1 + run.json)

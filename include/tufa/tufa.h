@@ -17,6 +17,8 @@
 #include <tufa/lattice.h>
 #include <tufa/leapfrog.h>
 #include <tufa/lennard_jones.h>
+#include <tufa/level_set.h>
+#include <tufa/life.h>
 #include <tufa/long_range.h>
 #include <tufa/memory.h>
 #include <tufa/neighbors.h>

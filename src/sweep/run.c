@@ -237,8 +237,10 @@ tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
 {
     const tf_problem *problem = &sweep->problem;
     TF_TRY(check_run(sweep, params, steps));
-    if (steps == 0)
-        return TUFA_OK;
+    if (steps == 0) {
+        TF_TRY(tf_sweep_follow_grid(sweep));
+        return sweep->context->backend->finish(sweep->context);
+    }
     for (int i = 0; i < problem->reductions; i++)
         sweep->reductions[i] = NAN;
     TF_TRY(tf_sweep_follow_grid(sweep));

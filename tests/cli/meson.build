@@ -4,6 +4,7 @@ test_sources += files(
   'describe.c',
   'flow.c',
   'flow_volume.c',
+  'fronts.c',
   'particles.c',
   'permeability.c',
   'run.c',
