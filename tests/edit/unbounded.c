@@ -7,6 +7,7 @@
 #include <tufa/stencils/heat.h>
 
 #include "scene.h"
+#include "stencils/operators.h"
 
 typedef struct {
     scene scene;
@@ -49,9 +50,11 @@ static void assert_same_files(const test_path paths[2])
 {
     FILE *first = fopen(paths[0].text, "rb"), *second = fopen(paths[1].text, "rb");
     cr_assert(first && second);
-    for (int byte = 0; byte != EOF;)
-        if ((byte = fgetc(first)) != fgetc(second))
+    for (int byte = 0; byte != EOF;) {
+        byte = fgetc(first);
+        if (byte != fgetc(second))
             cr_assert_fail("%s differs", paths[1].text);
+    }
     fclose(first);
     fclose(second);
 }
@@ -111,6 +114,23 @@ static void compare_sweeps(const twins *twins)
     assert_alike(twins, 0);
 }
 
+static void compare_krylov(const twins *twins)
+{
+    tufa_context *context = twins->context;
+    const transport_params params = {.diffusion = 1, .decay = 1};
+    for (int i = 0; i < 2; i++) {
+        tufa_krylov *krylov;
+        tufa_field *k = scene_field(&twins->scene, twins->grids[i], TUFA_F64, 1, twins->values);
+        ASSERT_OK(context, tufa_krylov_create(twins->grids[i], &transport, TUFA_F64,
+                                              &(tufa_krylov_options){.coefficients = {k}}, &krylov));
+        ASSERT_OK(context, tufa_krylov_solve(krylov, &params, twins->fields[i], k, nullptr, nullptr));
+        ASSERT_FAILS(context, tufa_grid_erode(twins->grids[i], (tufa_reach){}), TUFA_INVALID, "frozen");
+        tufa_krylov_destroy(krylov);
+        tufa_field_destroy(k);
+    }
+    assert_alike(twins, 1e-7);
+}
+
 static void compare_flows(const twins *twins)
 {
     tufa_context *context = twins->context;
@@ -138,8 +158,10 @@ BACKEND_TEST(edit, files_sweeps_solvers_and_flows_serve_unbounded_grids)
         compare_files(&twins);
         compare_sweeps(&twins);
         compare_solvers(&twins);
-        if (i == 0)
+        if (i == 0) {
+            compare_krylov(&twins);
             compare_flows(&twins);
+        }
         twins_free(&twins);
     }
     cr_assert_lt(tufa_memory_query(context, tufa_context_space(context)).total.peak, 32 << 20);
