@@ -124,8 +124,9 @@ static void parse_bench_options(int argc, char **argv, bench_options *options)
     const command_spec command = {
         .usage = "bench [CASE...] [OPTION...]",
         .summary =
-            "Checks and times heat, gray-scott, grid, edit, d3q19, tortuosity and (by name or with --all)\n"
-            "permeability, beside the copy rate and, for a stencil, a dense loop. Rates count active cells.\n"
+            "Checks and times heat, gray-scott, wave, box, allen-cahn, grid, edit, d3q19, tortuosity and\n"
+            "(by name or with --all) permeability, beside the copy rate and, for a stencil, a dense loop.\n"
+            "Rates count active cells.\n"
             "The particle cases are gravity, dipoles, cell-list, lj and reductions.\n"
             "level-set and life, whose grids move, run by name or with --all.\n"
             "A LIST is separated by commas. The samples berea, electrode and taufactor500 are TIFF files in\n"

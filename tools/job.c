@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "start.h"
+#include "wave.h"
 
 enum {
     DEFAULT_EDGE = 128,
@@ -64,6 +65,8 @@ void check_run_options(const run_options *options)
     check_distinct(options->save, options->picture.path);
     check_distinct(options->picture.path, options->init);
     check_distinct(options->save, geometry_file(options));
+    check_distinct(options->save, options->speed);
+    check_distinct(options->picture.path, options->speed);
     check_writable(options->save, ".npy");
 }
 
@@ -71,9 +74,10 @@ static void load_geometry(job *job, tufa_context *context, geometry_options geom
 {
     if (!geometry.source)
         geometry.source = tufa_geometry_name(TUFA_GEOMETRY_FULL);
-    if (!geometry.size.dims && job->start) {
-        geometry.size.dims = job->start->dims;
-        memcpy(geometry.size.size, job->start->array.box.hi, sizeof geometry.size.size);
+    const tufa_volume *array = job->start ? job->start : job->speeds;
+    if (!geometry.size.dims && array) {
+        geometry.size.dims = array->dims;
+        memcpy(geometry.size.size, array->array.box.hi, sizeof geometry.size.size);
     } else if (!geometry.size.dims) {
         geometry.size = (extents){3, {DEFAULT_EDGE, DEFAULT_EDGE, DEFAULT_EDGE}};
     }
@@ -90,6 +94,8 @@ static void load_volumes(job *job, const run_options *options)
         const geometry_options file = start_file(options);
         job->start = load_start(context, job->model, &file);
     }
+    if (options->speed)
+        job->speeds = load_speeds(context, options->speed);
     if (start_is_geometry(options) && job->boundaries.region_count)
         fail(EXIT_BAD_INPUT, "--fix label:V needs a --geometry that holds the labels");
     if (start_is_geometry(options))
@@ -98,6 +104,8 @@ static void load_volumes(job *job, const run_options *options)
         load_geometry(job, context, options->geometry);
     if (options->init)
         check_start_fits(job->start, options->init, job->mask);
+    if (options->speed)
+        check_start_fits(job->speeds, options->speed, job->mask);
     tufa_context_destroy(context);
 }
 
@@ -179,6 +187,8 @@ job prepare_job(const model *model, const run_options *options)
     load_volumes(&job, options);
     job.precision = choose_precision(options, job.start);
     job.pictures = plan_pictures(&picture, job.mask, geometry_file(options));
+    if (model->stencil == &tufa_wave)
+        plan_wave(&job, options);
     choose_start(&job, options);
     return job;
 }
@@ -188,5 +198,6 @@ void release_volumes(job *job)
     tufa_volume_destroy(job->mask);
     tufa_volume_destroy(job->labels);
     tufa_volume_destroy(job->start);
-    job->mask = job->labels = job->start = nullptr;
+    tufa_volume_destroy(job->speeds);
+    job->mask = job->labels = job->start = job->speeds = nullptr;
 }

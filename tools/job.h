@@ -23,7 +23,7 @@ typedef struct {
     int64_t steps; /* or NOT_GIVEN */
     text_list settings, fixes;
     tufa_type precision; /* or TUFA_TYPE_COUNT */
-    const char *init, *save;
+    const char *init, *save, *speed;
     picture_options picture; /* its axis and component may be NOT_GIVEN */
     flow_choices flow;
     front_choices front;
@@ -62,7 +62,7 @@ typedef struct {
     boundary_list boundaries;
     picture_list pictures;
     tufa_volume *mask;
-    tufa_volume *labels, *start; /* each may be NULL */
+    tufa_volume *labels, *start, *speeds; /* each may be NULL */
 } job;
 
 /* Reads the inputs and fills in the defaults. Fails if anything is amiss, the outputs included. */

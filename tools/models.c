@@ -53,6 +53,15 @@ static void start_with_seeds(const tufa_box *box, tufa_point cell, float *values
     values[1] = seeded ? 0.25f : 0;
 }
 
+/* The noise is coarse, so that it outlasts diffusion and the phases soon part. */
+static void start_with_noise(const tufa_box *box [[maybe_unused]], tufa_point cell, float *values)
+{
+    uint64_t bits = 0;
+    for (int axis = 0; axis < 3; axis++)
+        bits = scramble(scramble(bits + (uint32_t)cell.at[axis] / 2));
+    values[0] = (float)(bits >> 40) * 0x1p-24f - 0.5f;
+}
+
 static const model models[] = {
     {
         .name = "heat",
@@ -84,6 +93,56 @@ static const model models[] = {
         .start = start_with_seeds,
         .start_in_words = "u = 1 and v = 0, with scattered seeds of u = 0.5 and v = 0.25",
     },
+    {
+        .name = "box",
+        .summary = "diffusion by the isotropic 27-point Laplacian (9 points in 2D)",
+        .stencil = &tufa_box_heat,
+        .components = {"u"},
+        .steps = 1000,
+        .parameters = {{"alpha", offsetof(tufa_box_heat_params, alpha), 0.15,
+                        "diffusivity * time step / spacing^2; at most 1/6 in 3D"}},
+        .has_inlet = true,
+        .start = start_half_hot,
+        .start_in_words = "1 in the low-x half of the box and 0 in the rest",
+    },
+    {
+        .name = "allen-cahn",
+        .summary = "two phases that part and coarsen: du/dt = kappa laplacian(u) + u - u^3",
+        .stencil = &tufa_allen_cahn,
+        .components = {"u"},
+        .steps = 300,
+        .parameters =
+            {
+                {"kappa", offsetof(tufa_allen_cahn_params, kappa), 1,
+                 "fronts are tanh(cells / sqrt(2 kappa))"},
+                {"dt", offsetof(tufa_allen_cahn_params, dt), 0.1,
+                 "the time step; at most 1 / (2 + 6 kappa) in 3D"},
+            },
+        .start = start_with_noise,
+        .start_in_words = "noise between -0.5 and 0.5",
+    },
+    {
+        .name = "wave",
+        .summary = "sound from a Ricker wavelet, eighth order in space; --speed FILE gives a medium",
+        .stencil = &tufa_wave,
+        .components = {"u", "previous"},
+        .steps = 130,
+        .parameters =
+            {
+                {"courant", offsetof(wave_settings, courant), 0.4,
+                 "the cells a step at the highest speed; at most 0.452 in 3D"},
+                {"wavelength", offsetof(wave_settings, wavelength), 10,
+                 "the source's, in cells at the lowest speed"},
+                {"amplitude", offsetof(wave_settings, params.amplitude), 1, "the source's; 0 for none"},
+                {"layer", offsetof(wave_settings, layer), CHOSEN_TO_FIT,
+                 "the absorbing layer's cells; -1 for two wavelengths"},
+                {"x", offsetof(wave_settings, at[0]), CHOSEN_TO_FIT,
+                 "the source's column; -1 for the middle"},
+                {"y", offsetof(wave_settings, at[1]), CHOSEN_TO_FIT, "its row"},
+                {"z", offsetof(wave_settings, at[2]), CHOSEN_TO_FIT, "its page"},
+            },
+        .start_in_words = "silence",
+    },
 };
 
 const model *find_model(const char *name)
@@ -104,7 +163,7 @@ static void print_model(const model *model)
 {
     printf("%-12s%s\n", model->name, model->summary);
     for (const model_parameter *parameter = model->parameters; parameter->name; parameter++)
-        printf("%12s%-6s= %-7g%s\n", "", parameter->name, parameter->initial, parameter->help);
+        printf("%12s%-11s= %-7g%s\n", "", parameter->name, parameter->initial, parameter->help);
 }
 
 static json_t *model_to_json(const model *model)

@@ -7,12 +7,23 @@
 enum {
     MAX_MODEL_COMPONENTS = 4,
     MAX_MODEL_PARAMETERS = 8,
+    CHOSEN_TO_FIT = -1,
 };
+
+/* The wave's own parameters, and the settings that they are worked out from. */
+typedef struct {
+    tufa_wave_params params;
+    double courant, wavelength;
+    double layer, at[3]; /* each may be CHOSEN_TO_FIT */
+} wave_settings;
 
 /* Room for any model's parameters. */
 typedef union {
     tufa_heat_params heat;
     tufa_gray_scott_params gray_scott;
+    tufa_box_heat_params box;
+    tufa_allen_cahn_params allen_cahn;
+    wave_settings wave;
 } model_params;
 
 typedef struct {
@@ -25,7 +36,7 @@ typedef struct {
 
     /* Whether it starts from zero, fed by the value 1 past the low-x face, wherever that face is open. */
     bool has_inlet;
-    /* Its start otherwise. */
+    /* Its start otherwise; NULL for zero. */
     void (*start)(const tufa_box *box, tufa_point cell, float *values);
     const char *start_in_words;
 } model;

@@ -9,6 +9,7 @@
 #include "job.h"
 #include "run_report.h"
 #include "start.h"
+#include "wave.h"
 
 typedef struct {
     tufa_context *context;
@@ -25,16 +26,17 @@ static void create_field(simulation *run, const job *job, const run_options *opt
     check(run->context, tufa_field_create(run->grid, job->precision, count_components(model), &run->field));
     if (job->start)
         import_start(run->field, job->start, options->init);
-    else if (!model->has_inlet || job->boundaries.count == 0)
+    else if (model->start && (!model->has_inlet || job->boundaries.count == 0))
         generate_start(run->field, model);
 }
 
-static void create_sweep(simulation *run, const job *job, tufa_method method)
+static void create_sweep(simulation *run, const job *job, tufa_method method, tufa_field *coefficient)
 {
     tufa_sweep_options options = tufa_sweep_defaults(run->field);
     options.boundaries = job->boundaries.items;
     options.boundary_count = job->boundaries.count;
     options.method = method;
+    options.coefficients[0] = coefficient;
     if (job->labels) {
         check(run->context, tufa_field_create(run->grid, TUFA_U8, 1, &options.labels));
         check(run->context, tufa_field_import(options.labels, 0, &job->labels->array));
@@ -53,7 +55,10 @@ static simulation set_up(job *job, const run_options *options)
         .model = job->model->name, .grid = run.grid, .precision = job->precision, .steps = job->steps};
     memcpy(run.facts.voxel, job->mask->voxel, sizeof run.facts.voxel);
     create_field(&run, job, options);
-    create_sweep(&run, job, options->method);
+    tufa_field *speeds =
+        job->model->stencil == &tufa_wave ? create_wave_speeds(job, options, run.grid) : nullptr;
+    create_sweep(&run, job, options->method, speeds);
+    tufa_field_destroy(speeds);
     release_volumes(job);
     return run;
 }
@@ -135,6 +140,7 @@ int command_run(int argc, char **argv)
         {"precision", "f16|f32|f64", "by default f32, or f64 if --init is; f16 is for flow", parse_storage,
          &run.precision},
         {"init", "FILE.npy", "start from this field; NaN marks inactive cells", parse_text, &run.init},
+        {"speed", "FILE", "for wave: the speed of sound in each cell (default: 1)", parse_text, &run.speed},
         {"save", "FILE.npy", "write the last field", parse_text, &run.save},
         {"png", "FILE.png", "draw one layer of it", parse_text, &run.picture.path},
         PICTURE_OPTIONS(&run.picture),
@@ -160,6 +166,7 @@ int command_run(int argc, char **argv)
     const char *name = argv[parse_command_line(&command, argc, argv)];
     if (name)
         refuse_front_options(name, &run);
+    refuse_if(run.speed && name && strcmp(name, "wave") != 0, "--speed", name);
     if (name && strcmp(name, FLOW_MODEL) == 0)
         run_flow(&run);
     else if (name && find_front_model(name))

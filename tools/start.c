@@ -57,6 +57,18 @@ tufa_volume *load_velocity(tufa_context *context, const geometry_options *file)
     return start;
 }
 
+tufa_volume *load_speeds(tufa_context *context, const char *path)
+{
+    geometry_options file = GEOMETRY_DEFAULTS;
+    file.source = path;
+    if (find_geometry(path) != TUFA_GEOMETRY_COUNT)
+        fail(EXIT_BAD_INPUT, "--speed takes a file, not the geometry '%s'", path);
+    tufa_volume *speeds = load_volume(context, &file);
+    if (speeds->array.components != 1)
+        fail(EXIT_BAD_INPUT, "--speed takes one value a cell, but %s has %d", path, speeds->array.components);
+    return speeds;
+}
+
 tufa_volume *mask_of_start(const tufa_volume *start, const char *path)
 {
     tufa_volume *mask;

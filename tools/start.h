@@ -11,6 +11,9 @@ tufa_volume *load_start(tufa_context *context, const model *model, const geometr
 /* The same for a velocity, which has a component for each of its two or three dimensions. */
 tufa_volume *load_velocity(tufa_context *context, const geometry_options *file);
 
+/* Reads --speed, which has one value a cell. */
+tufa_volume *load_speeds(tufa_context *context, const char *path);
+
 /* The cells of a start that are not NaN. */
 tufa_volume *mask_of_start(const tufa_volume *start, const char *path);
 

@@ -5,6 +5,7 @@ test_sources += files(
   'flow.c',
   'flow_volume.c',
   'fronts.c',
+  'gallery.c',
   'particles.c',
   'permeability.c',
   'run.c',
