@@ -1,4 +1,4 @@
-"""What the particle peers share: their options, and running the tufa command."""
+"""What the peers share: running the tufa command, timing, and the particle options."""
 
 import argparse
 import json
