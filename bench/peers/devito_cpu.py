@@ -118,7 +118,11 @@ def main() -> None:
         parser.error(f"there is no {arguments.tufa}; name the command with --tufa")
     if arguments.threads < 1 or arguments.size < 32:
         parser.error("--threads is at least 1, and --size at least 32")
-    os.environ |= {"DEVITO_LANGUAGE": "openmp", "DEVITO_LOGGING": "ERROR"}
+    os.environ |= {
+        "DEVITO_ARCH": "gcc",
+        "DEVITO_LANGUAGE": "openmp",
+        "DEVITO_LOGGING": "ERROR",
+    }
     tufa = Tufa(arguments.tufa, arguments.threads, arguments.size)
 
     print(f"G cells/s; Devito {version('devito')}; threads: {tufa.threads}")
