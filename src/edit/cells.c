@@ -33,6 +33,11 @@ tufa_status tf_edit_select(const tufa_grid *grid, const tufa_selection *selectio
     args.selection = *selection;
     args.selection.lo = tf_bound_as_stored(selection->lo, field->type);
     args.selection.hi = tf_bound_as_stored(selection->hi, field->type);
+    for (int byte = UINT8_MAX; field->type == TUFA_U8 && byte >= 0; byte--)
+        if (byte >= args.selection.lo && byte <= args.selection.hi) {
+            args.least_byte = byte;
+            args.byte_count++;
+        }
     TF_TRY(tf_grid_refresh_images(grid, values, field->type, 1));
     return TF_FOR_EACH(context, select_group, word_count(grid) * TF_GROUP_CELLS, &args);
 }

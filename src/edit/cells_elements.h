@@ -15,6 +15,7 @@ typedef struct {
     const char *values;
     tufa_type type;
     tufa_selection selection;
+    int least_byte, byte_count; /* the same range, for TUFA_U8 */
 
     tufa_point *cells;
     bool adds;
@@ -32,17 +33,27 @@ TF_ELEMENT(copy_word_mask, edit_args)
     args->masks[i] = args->topology.words[i].mask;
 }
 
+/* Without a branch, which would often miss. */
+TF_INLINE unsigned is_selected(const edit_args *args, double value)
+{
+    return ((value >= args->selection.lo) & (value <= args->selection.hi)) != args->selection.outside;
+}
+
 TF_ELEMENT(select_group, edit_args)
 {
     const tufa_word word = args->topology.words[i / TF_GROUP_CELLS];
     const int first = (int)(i % TF_GROUP_CELLS) * TF_GROUP_CELLS, size = tufa_type_size(args->type);
     const char *address = args->values + tufa_word_slot(word, first) * size;
+    const unsigned active = word.mask >> first & 0xff;
     unsigned selected = 0;
-    for (unsigned rest = word.mask >> first & 0xff; rest; rest &= rest - 1, address += size) {
-        const double value = tufa_value_load(address, args->type);
-        if ((value >= args->selection.lo && value <= args->selection.hi) != args->selection.outside)
-            selected |= rest & -rest;
-    }
+    if (active == 0xff && args->type == TUFA_U8) /* bytes are so cheap to step that this loop counts */
+        for (int k = 0; k < TF_GROUP_CELLS; k++)
+            selected |= (unsigned)(((uint8_t)address[k] - (unsigned)args->least_byte <
+                                    (unsigned)args->byte_count) != args->selection.outside)
+                        << k;
+    else
+        for (unsigned rest = active; rest; rest &= rest - 1, address += size)
+            selected |= (rest & -rest) * is_selected(args, tufa_value_load(address, args->type));
     ((uint8_t *)args->masks)[i] = (uint8_t)selected;
 }
 

@@ -69,23 +69,41 @@ TF_ELEMENT(link_fringe_block, reach_args)
         tufa_topology_find(topology, tf_origin_beside(topology->dims, origin, i % count));
 }
 
+/* Moves a word's cells along an axis, by less than its extent. Those that leave it are lost. */
+TF_INLINE uint64_t move_along(uint64_t cells, const word_axis *axis, int distance, bool down)
+{
+    const int bits = distance * axis->stride;
+    const uint64_t staying =
+        (UINT64_MAX >> (TF_WORD_CELLS - axis->extent * axis->stride + bits)) * axis->lines;
+    return down ? cells >> bits & staying : (cells & staying) << bits;
+}
+
+/* All such moves from `first` to `last`, by doubling. */
+TF_INLINE uint64_t smear(uint64_t cells, const word_axis *axis, int first, int last, bool down)
+{
+    first = TF_MAX(first, 0);
+    const int count = TF_MIN(last, axis->extent - 1) - first + 1;
+    if (count <= 0)
+        return 0;
+    cells = move_along(cells, axis, first, down);
+    for (int done = 1; done < count; done *= 2)
+        cells |= move_along(cells, axis, TF_MIN(done, count - done), down);
+    return cells;
+}
+
 /* The cells of a word that are within `radius`, along an axis, of those of a word `words` further on. */
 TF_INLINE uint64_t spread_along(uint64_t cells, const word_axis *axis, int words, int radius)
 {
-    uint64_t reached = 0;
-    const int last = TF_MIN(words * axis->extent + radius, axis->extent - 1);
-    for (int move = TF_MAX(words * axis->extent - radius, 1 - axis->extent); cells && move <= last; move++) {
-        const int bits = (move < 0 ? -move : move) * axis->stride;
-        const uint64_t staying =
-            (UINT64_MAX >> (TF_WORD_CELLS - axis->extent * axis->stride + bits)) * axis->lines;
-        reached |= move < 0 ? cells >> bits & staying : (cells & staying) << bits;
-    }
-    return reached;
+    const int middle = words * axis->extent;
+    return cells ? smear(cells, axis, middle - radius, middle + radius, false) |
+                       smear(cells, axis, -middle - radius, radius - middle, true)
+                 : 0;
 }
 
-TF_INLINE uint64_t source_word(const reach_args *args, const int32_t *neighbors, int x, int y, int z)
+TF_INLINE uint64_t source_word(const reach_args *args, int dims, const int32_t *neighbors, int x, int y,
+                               int z)
 {
-    const tufa_location where = tufa_block_locate(args->topology.dims, x, y, z);
+    const tufa_location where = tufa_block_locate(dims, x, y, z);
     const int64_t block = neighbors[where.neighbor];
     const uint64_t cells =
         block == TUFA_ABSENT ? 0 : args->sources[block * TUFA_BLOCK_WORDS + where.offset / TF_WORD_CELLS];
@@ -93,24 +111,30 @@ TF_INLINE uint64_t source_word(const reach_args *args, const int32_t *neighbors,
 }
 
 /* A box spreads along one axis after the other. */
-TF_INLINE uint64_t spread_box(const reach_args *args, const int32_t *neighbors, int word, const int radii[3])
+TF_INLINE uint64_t spread_box(const reach_args *args, int dims, const int32_t *neighbors, int word,
+                              const int radii[3])
 {
     const word_axis *axes = args->axes;
     int first[3], words[3];
     for (int axis = 0; axis < 3; axis++) {
-        first[axis] = tufa_block_coordinate(args->topology.dims, word * TF_WORD_CELLS, axis);
+        first[axis] = tufa_block_coordinate(dims, word * TF_WORD_CELLS, axis);
         words[axis] = (radii[axis] + axes[axis].extent - 1) / axes[axis].extent;
     }
     uint64_t box = 0;
-    for (int x = -words[0]; x <= words[0]; x++) {
-        uint64_t sheet = 0;
+    for (int turn = 0; turn <= 2 * words[0] && box != UINT64_MAX; turn++) {
+        const int x = turn % 2 ? -(turn + 1) / 2 : turn / 2; /* the word's own column is often enough */
+        uint64_t sheet = 0, near = 0; /* the latter of words that are wholly within reach */
         for (int y = -words[1]; y <= words[1]; y++) {
             uint64_t line = 0; /* a word is one cell deep */
             for (int z = -words[2]; z <= words[2]; z++)
-                line |= source_word(args, neighbors, first[0] + x * axes[0].extent,
+                line |= source_word(args, dims, neighbors, first[0] + x * axes[0].extent,
                                     first[1] + y * axes[1].extent, first[2] + z);
-            sheet |= spread_along(line, &axes[1], y, radii[1]);
+            if (((y < 0 ? -y : y) + 1) * axes[1].extent - 1 <= radii[1])
+                near |= line;
+            else
+                sheet |= spread_along(line, &axes[1], y, radii[1]);
         }
+        sheet |= spread_along(near, &axes[1], 0, radii[1]);
         box |= spread_along(sheet, &axes[0], x, radii[0]);
     }
     return box;
@@ -129,7 +153,10 @@ TF_INLINE uint64_t spread(const reach_args *args, int64_t patch, int word)
         int radii[3];
         for (int axis = 0; axis < 3; axis++)
             radii[axis] = axis < dims && (is_box || axis == arm) ? radius : 0;
-        reached |= spread_box(args, neighbors, word, radii);
+        /* As a constant, `dims` spares most of the work of finding a word. */
+        reached |= dims == 3   ? spread_box(args, 3, neighbors, word, radii)
+                   : dims == 2 ? spread_box(args, 2, neighbors, word, radii)
+                               : spread_box(args, 1, neighbors, word, radii);
     }
     return reached;
 }
