@@ -27,7 +27,8 @@ static tufa_status open_trial(trial *run, tufa_type type)
     const tufa_ball ball = {{at, at, at}, radius * run->edge};
     const tufa_grid_options cube = {.box = tufa_box_of_size(run->edge, run->edge, run->edge)};
     BENCH_TRY(tufa_level_set_sample(run->context, &cube, type, tufa_ball_distance, &ball, &run->phi));
-    const tufa_level_set_options options = {.flow.deformation = run->edge, .reversal = run->period};
+    const tufa_level_set_options options = {
+        .flow.deformation = run->edge, .reversal = run->period, .is_distance = true};
     return tufa_level_set_create(run->phi, &options, &run->set);
 }
 

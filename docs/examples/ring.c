@@ -8,7 +8,7 @@ TUFA_STENCIL(ring, tufa_no_params, .shape = TUFA_STAR, .radius = 1)
     const tufa_real u = tufa_get(cell, 0);
     const tufa_real around = tufa_neighbor(cell, -1, 0, 0, 0) + tufa_neighbor(cell, 1, 0, 0, 0) +
                              tufa_neighbor(cell, 0, -1, 0, 0) + tufa_neighbor(cell, 0, 1, 0, 0);
-    tufa_set(cell, 0, u + (around - 4 * u) / 5 + u * (1 - u) * (u - (tufa_real)0.1));
+    tufa_set(cell, 0, u + (around - 4 * u) / 10 + u * (1 - u) * (u - (tufa_real)0.1));
 }
 
 #if TUFA_HOST
@@ -33,7 +33,7 @@ int main(void)
                   tufa_field_set_filling(burnt, 0, (tufa_filling){.from_nearest = true}) ||
                   tufa_sweep_create(grid, &ring, &(tufa_sweep_options){.fields = {burnt}}, &sweep);
 
-    /* The front takes about four steps a cell, so it stays well within the band between edits. */
+    /* The front takes about six steps a cell, so it stays well within the band between edits. */
     const tufa_selection burning = {.field = burnt, .lo = 0.01, .hi = 0.99};
     for (int round = 0; round < 100 && !failed; round++)
         failed = tufa_sweep_run(sweep, NULL, 8) || tufa_grid_keep_near(grid, &burning, reach);

@@ -46,8 +46,9 @@ typedef struct {
     double normal_speed; /* a, outward */
     double curvature;    /* b, which is not negative */
 
-    double cfl;      /* the time step as a share of the stable one: up to 1, and by default 0.9 */
-    bool fixed_grid; /* neither edits nor redistances, so that phi may be any function */
+    double cfl;       /* the time step as a share of the stable one: up to 1, and by default 0.9 */
+    bool is_distance; /* phi starts as a true distance, which spares some hundred passes over it */
+    bool fixed_grid;  /* neither edits nor redistances, so that phi may be any function */
 } tufa_level_set_options;
 
 typedef struct {

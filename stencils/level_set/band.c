@@ -63,7 +63,7 @@ static tufa_status relax(tufa_level_set *set, int passes)
     return TUFA_OK;
 }
 
-static tufa_status move_band(tufa_level_set *set)
+tufa_status tf_level_move_band(tufa_level_set *set)
 {
     const double start = tf_level_clock();
     const tufa_selection core = {.field = set->phi, .lo = -BAND_CORE, .hi = BAND_CORE};
@@ -79,7 +79,7 @@ static tufa_status move_band(tufa_level_set *set)
 
 tufa_status tf_level_update_band(tufa_level_set *set)
 {
-    TRY(move_band(set));
+    TRY(tf_level_move_band(set));
     TRY(relax(set, RENEWING_PASSES));
     set->drift = (level_drift){};
     set->state.band_updates++;

@@ -91,7 +91,7 @@ static tufa_status set_up(tufa_level_set *set)
     TRY(bind_sweeps(set));
 
     if (!options->fixed_grid)
-        return tufa_level_set_redistance(set);
+        return options->is_distance ? tf_level_move_band(set) : tufa_level_set_redistance(set);
     TRY(tf_level_set_velocity(set, 0));
     return tf_level_take_survey(set);
 }

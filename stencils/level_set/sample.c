@@ -67,7 +67,7 @@ static tufa_status visit(sampler *search, const tufa_box *box, bool in_tile)
     if (isnan(distance))
         return tufa_context_fail(search->context, TUFA_INVALID, "the distance is NaN at (%g, %g, %g)",
                                  centre[0], centre[1], centre[2]);
-    if (fabs(distance) > sqrt(square) + BAND_CORE + BAND_REACH)
+    if (fabs(distance) > sqrt(square) + BAND_CORE + sqrt(3) * BAND_REACH)
         return TUFA_OK;
 
     if (search->phi && !in_tile && tufa_box_volume(box) <= TILE_CELLS) {

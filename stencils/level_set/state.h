@@ -55,7 +55,10 @@ tufa_status tf_level_set_velocity(tufa_level_set *set, double time);
 /* Finds the greatest speeds, and whether a surface is left. */
 tufa_status tf_level_take_survey(tufa_level_set *set);
 
-/* Centres the band on the surface, and redistances. */
+/* Centres the band on the surface. */
+tufa_status tf_level_move_band(tufa_level_set *set);
+
+/* The same, and then redistances. */
 tufa_status tf_level_update_band(tufa_level_set *set);
 
 #endif

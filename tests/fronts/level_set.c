@@ -202,10 +202,11 @@ BACKEND_TEST(level_set, the_band_follows_a_ball_across_seams_in_steady_memory)
     cr_assert_lt(tufa_grid_active_count(tufa_field_grid(front.phi)), 20 * size_of_ball(2, 16).area);
     [[maybe_unused]] const tufa_memory_report before =
         tufa_memory_query(context, tufa_context_space(context));
-    surface_advance(&front, 2);
+    surface_advance(&front, 8);
 #ifndef __SANITIZE_ADDRESS__
-    cr_assert_eq(tufa_memory_query(context, tufa_context_space(context)).system_allocations,
-                 before.system_allocations);
+    /* The CPU's tiles follow the band's shape, so one of these 160 updates may still set a new peak. */
+    cr_assert_leq(tufa_memory_query(context, tufa_context_space(context)).system_allocations,
+                  before.system_allocations + 1);
 #endif
     surface_free(&front);
 

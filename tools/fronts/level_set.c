@@ -102,8 +102,10 @@ static tufa_ball place_ball(const plan *job)
 static tufa_level_set_options describe_motion(const plan *job)
 {
     const settings *values = &job->values;
-    tufa_level_set_options options = {
-        .normal_speed = values->speed, .curvature = values->curvature, .cfl = values->cfl};
+    tufa_level_set_options options = {.normal_speed = values->speed,
+                                      .curvature = values->curvature,
+                                      .cfl = values->cfl,
+                                      .is_distance = !job->start};
     for (int axis = 0; axis < job->grid.dims; axis++) {
         options.flow.translation[axis] =
             job->motion == TRANSLATION ? job->grid.box.hi[axis] / values->period : 0;
@@ -196,10 +198,10 @@ static void run(const run_options *options)
     /* The band's cells and the steps both follow the edge, and a cell's step is some thirty of heat's. */
     tufa_context *context = open_context(options->backend, 1000 * pow(job.shortest_edge, job.grid.dims));
     tufa_field *phi = make_phi(context, &job, options);
+    const tufa_level_set_options motion = describe_motion(&job);
     tufa_volume_destroy(job.start);
     tufa_context_destroy(host);
 
-    const tufa_level_set_options motion = describe_motion(&job);
     tufa_level_set *set;
     tufa_level_set_size sizes[2];
     check(context, tufa_level_set_create(phi, &motion, &set));
