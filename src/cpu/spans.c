@@ -10,6 +10,11 @@ TUFA_INLINE void merge_gaps(tf_gaps *restrict into, const tf_gaps *restrict from
         into[i] |= from[i];
 }
 
+static bool is_box(const tf_tile *tile)
+{
+    return tile->shape->problem->stencil.spec.shape == TUFA_BOX;
+}
+
 /* Rows follow each other without a break, so a row's end is next to the following row's start, here as in
  * the loops. What is computed there is never used. */
 TUFA_INLINE void find_nearby(tf_tile *tile, tf_plane *plane)
@@ -23,9 +28,10 @@ TUFA_INLINE void find_nearby(tf_tile *tile, tf_plane *plane)
     tf_gaps *restrict along_x = tile->scratch, *restrict nearby = plane->nearby;
     for (int i = 0; i < count; i++)
         nearby[i] = along_x[i] = gaps[i] | (gaps[i - 1] & high) | (gaps[i + 1] & low);
+    const tf_gaps *beside = is_box(tile) ? along_x : gaps;
     for (int shift = row; shift <= tf_reach(problem, 1) * row; shift += row) {
-        merge_gaps(nearby, along_x + shift, count - shift);
-        merge_gaps(nearby + shift, along_x, count - shift);
+        merge_gaps(nearby, beside + shift, count - shift);
+        merge_gaps(nearby + shift, beside, count - shift);
     }
 }
 
@@ -105,8 +111,9 @@ static TF_CLONED void find_spans(tf_tile *tile, int32_t z)
     tf_gaps *nearby = memset(tile->scratch, 0, (size_t)count * sizeof *nearby);
     const uint8_t *kinds = nullptr;
     for (int32_t other = z - reach; other <= z + reach; other++) {
-        if (tf_tile_plane(tile, other)->has_gaps) {
-            merge_gaps(nearby, tf_tile_plane(tile, other)->nearby, count);
+        const tf_plane *layer = tf_tile_plane(tile, other);
+        if (layer->has_gaps) {
+            merge_gaps(nearby, other == z || is_box(tile) ? layer->nearby : layer->gaps, count);
             kinds = tile->kinds;
         }
     }

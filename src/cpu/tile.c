@@ -35,6 +35,11 @@ size_t tf_tile_lay_out(tf_tile *tile, const tf_tile_shape *shape, char *memory)
     tile->ys = carve(memory, &used, rows * sizeof(int32_t));
     const size_t blocks = (size_t)shape->block_rows * (size_t)shape->block_columns;
     tile->sites = carve(memory, &used, groups / TF_WORD_GROUPS * sizeof(tf_site));
+    const size_t arrays =
+        2 * (size_t)problem->stencil.spec.components + (size_t)problem->stencil.spec.coefficients;
+    tile->pieces =
+        carve(memory, &used,
+              arrays * groups * TF_GROUP_CELLS * sizeof(double) / TUFA_PIECE_BYTES_ * sizeof(char *));
     for (int layer = 0; layer < TF_MOST_LAYERS; layer++)
         tile->layers[layer] = carve(memory, &used, blocks * sizeof(tf_tile_block));
     return used;
@@ -71,6 +76,7 @@ static tufa_job_ describe_job(tf_tile *tile, int step, int32_t z)
         .terms = pass->partials ? tile->terms : nullptr,
         .row_stride = problem->dims > 1 ? shape->row_groups * TF_GROUP_CELLS : 0,
         .component_stride = shape->component_stride,
+        .ahead = &tile->ahead,
         .xs = tile->xs,
         .ys = tile->ys,
         .z = tf_coordinate_in_box(&pass->topology, 2, z),
@@ -138,14 +144,16 @@ void tf_tile_run(tf_tile *tile, const tufa_box *run)
     start_run(tile, run);
     const int steps = tile->pass->steps, reach = tf_reach(tile->shape->problem, 2);
     const int32_t first = tile->loaded.lo[2];
+    tf_tile_find_blocks(tile, first);
     for (int32_t z = first; z < tile->loaded.hi[2] && !tile->fault.kind; z++) {
-        if (z == first || tf_tile_first_word(tile, z) == 0)
-            tf_tile_find_blocks(tile, z);
+        if (z + 1 < tile->loaded.hi[2] && tf_tile_first_word(tile, z + 1) == 0)
+            tf_tile_find_blocks(tile, z + 1);
         tf_tile_load(tile, z);
         const int ready = reach ? TF_MIN((z - first) / (2 * reach), steps) : steps;
         if (ready == 0)
             continue;
         tf_tile_find_spans(tile, z - reach);
+        tf_tile_look_ahead(tile, z, ready);
         for (int step = 1; step <= ready; step++)
             step_plane(tile, step, z - step * reach);
         if (ready == steps)

@@ -11,7 +11,7 @@ enum {
     TF_CACHE_LINE = 64,
     TF_LAYER_PLANES = 8,
     TF_MOST_PLANES = TUFA_IMAGE_DEPTH + TUFA_MAX_RADIUS + 1,
-    TF_MOST_LAYERS = 2,
+    TF_MOST_LAYERS = 3,
     TF_SITES_AHEAD = 12,
     TF_ALL_MISSING = 0xff,
 };
@@ -65,6 +65,8 @@ typedef struct {
     double *terms;
     tf_gaps *scratch;
     uint8_t *kinds;
+    const char **pieces; /* room for those of `ahead` */
+    tufa_ahead_ ahead;
 
     /* The run in hand. */
     const tf_pass *pass;
@@ -87,11 +89,12 @@ size_t tf_tile_lay_out(tf_tile *tile, const tf_tile_shape *shape, char *memory);
 /* Takes the pass's steps over a run. Failures are noted in the tile. */
 void tf_tile_run(tf_tile *tile, const tufa_box *run);
 
-/* The parts of that: layers.c, load.c, spans.c and store.c. */
+/* The parts of that: layers.c, load.c, spans.c, ahead.c and store.c. */
 void tf_tile_list_sites(tf_tile *tile);
 void tf_tile_find_blocks(tf_tile *tile, int32_t z);
 void tf_tile_load(tf_tile *tile, int32_t z);
 void tf_tile_find_spans(tf_tile *tile, int32_t z);
+void tf_tile_look_ahead(tf_tile *tile, int32_t z, int steps);
 void tf_tile_store(tf_tile *tile, int32_t z);
 
 TUFA_INLINE tf_plane *tf_tile_plane(tf_tile *tile, int32_t z)

@@ -78,6 +78,8 @@ extern const char tufa_sources_[] __attribute__((visibility("hidden")));
         unsigned faults = 0;                                                                              \
         for (int s = 0; s < job->span_count; s++) {                                                       \
             const tufa_span_ span = job->spans[s];                                                        \
+            if (edges == TUFA_EDGES_NONE_)                                                                \
+                tufa_fetch_ahead_(job->ahead);                                                            \
             const ptrdiff_t count =                                                                       \
                 (ptrdiff_t)(edges == TUFA_EDGES_NONE_ ? span.groups : 1) * TUFA_GROUP_CELLS_;             \
             TUFA_VECTORIZE_                                                                               \

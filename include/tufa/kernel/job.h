@@ -6,6 +6,7 @@
 
 enum {
     TUFA_GROUP_CELLS_ = 8,
+    TUFA_PIECE_BYTES_ = 256,
 };
 
 /* Consecutive groups of cells in a row of a tile. Only spans without edges have more than one. */
@@ -13,6 +14,22 @@ typedef struct {
     int16_t row, first_group, groups;
     int16_t stand_in; /* the column of a cell in the span that is not missing */
 } tufa_span_;
+
+/* Memory that the engine will need next. Each span without edges prefetches `each` pieces of it. */
+typedef struct {
+    const char *const *pieces;
+    int count, each;
+} tufa_ahead_;
+
+TUFA_INLINE void tufa_fetch_ahead_(tufa_ahead_ *ahead)
+{
+    const int count = ahead->each < ahead->count ? ahead->each : ahead->count;
+    for (int i = 0; i < count; i++)
+        for (int line = 0; line < TUFA_PIECE_BYTES_; line += 64)
+            __builtin_prefetch(ahead->pieces[i] + line, 0, 2);
+    ahead->pieces += count;
+    ahead->count -= count;
+}
 
 /* One step over some spans of one plane of a dense tile. Strides count lanes. */
 typedef struct {
@@ -25,6 +42,7 @@ typedef struct {
     const tufa_span_ *spans;
     int span_count;
     tufa_edges_ edges;
+    tufa_ahead_ *ahead;
 
     const int32_t *xs, *ys; /* the coordinates of each column and row */
     int32_t z;
