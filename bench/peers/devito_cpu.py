@@ -78,16 +78,14 @@ def time_devito(case: str, mask: Any, setting: Any, threads: int) -> float:
         return u[(grid.stepping_dim, *place)]
 
     equation = devito.Eq(u.forward, advance(case, at, u.forward, weight))
-    run = partial(
-        devito.Operator(equation, opt=setting).apply, nthreads=threads, time_m=0
-    )
+    operator = devito.Operator(equation, opt=setting)
+    run = partial(operator.apply, nthreads=threads, time_m=0)
     run(time_M=0)
     window = slice(len(mask) // 4, len(mask) // 4 + CHECKED_EDGE)
     found = np.asarray(u.data[1])[(window,) * 3]
     if not np.abs(found - first_step(case, start, weights, window)).max() <= TOLERANCE:
         sys.exit(f"Devito's {case} differs from NumPy's")
 
-    operator: Any = run.func.__self__
     tuned = operator.arguments(
         autotune=("aggressive", "destructive"), nthreads=threads, time_m=0, time_M=200
     )
@@ -118,11 +116,9 @@ def main() -> None:
         parser.error(f"there is no {arguments.tufa}; name the command with --tufa")
     if arguments.threads < 1 or arguments.size < 32:
         parser.error("--threads is at least 1, and --size at least 32")
-    os.environ |= {
-        "DEVITO_ARCH": "gcc",
-        "DEVITO_LANGUAGE": "openmp",
-        "DEVITO_LOGGING": "ERROR",
-    }
+    os.environ |= {"DEVITO_LANGUAGE": "openmp", "DEVITO_LOGGING": "ERROR"}
+    # Devito leaves this out where it cannot read GCC's version, as with conda's.
+    os.environ.setdefault("LDFLAGS", "-fopenmp")
     tufa = Tufa(arguments.tufa, arguments.threads, arguments.size)
 
     print(f"G cells/s; Devito {version('devito')}; threads: {tufa.threads}")
