@@ -2,10 +2,10 @@
 """Times Devito and Tufa on the wave, 27-point and heat stencils, on `full` and `ball`.
 
 Both run in float with the same threads, and rates count active cells. Devito gets
-OpenMP, -march=native, fast maths and aggressive autotuning of its blocks, and the
-better of two optimisation settings counts. It does less than Tufa: cells past the faces
-and outside the ball just hold zero, and its wave has no source or layer. On the ball it
-sweeps the bounding box only. Each operator is checked against NumPy.
+OpenMP, -march=native, fast maths and aligned rows. The best of two optimisation
+settings counts, each with default and autotuned blocks. It does less than Tufa: cells
+past the faces and outside the ball just hold zero, and its wave has no source or layer.
+On the ball it sweeps the bounding box only. Each operator is checked against NumPy.
 Needs `pip install devito`.
 """
 
@@ -30,7 +30,8 @@ from masked import (
 )
 from ours import Tufa, median_seconds
 
-STEPS = 24
+STEPS = 12
+HALO = 8  # keeps rows aligned
 TOLERANCE = 1e-5
 CHECKED_EDGE = 12
 SETTINGS: dict[str, Any] = {
@@ -63,7 +64,7 @@ def time_devito(case: str, mask: Any, setting: Any, threads: int) -> float:
     grid = devito.Grid(shape=mask.shape, dtype=np.float32)
     # Two buffers: the wave writes over its older u.
     u = devito.TimeFunction(
-        name="u", grid=grid, space_order=RADIUS[case], save=devito.Buffer(2)
+        name="u", grid=grid, space_order=HALO, save=devito.Buffer(2)
     )
     noise = 0.25 + 0.5 * np.random.default_rng(1).random(mask.shape, np.float32)
     u.data[:] = start = noise * mask
@@ -94,7 +95,8 @@ def time_devito(case: str, mask: Any, setting: Any, threads: int) -> float:
         for key, value in tuned.items()
         if "_blk" in key and key.endswith("_size")
     }
-    return median_seconds(partial(run, time_M=STEPS - 1, **blocks)) / STEPS
+    runs = [partial(run, time_M=STEPS - 1, **sizes) for sizes in (blocks, {})]
+    return min(map(median_seconds, runs)) / STEPS
 
 
 def active_part(geometry: str, size: int) -> Any:
