@@ -113,7 +113,7 @@ static double merge_entries(tufa_context *context, tufa_merge merge, const entry
     ASSERT_OK(context, tufa_inserts_create(field, &(tufa_inserts_options){.merge = merge}, &inserts));
     ASSERT_OK(context, append_all(context, inserts, entries, count, count, nullptr));
     ASSERT_OK(context, tufa_inserts_flush(inserts));
-    const double value = value_at(field, entries->cell);
+    const double value = ledger_value(field, entries->cell);
     tufa_inserts_destroy(inserts);
     tufa_field_destroy(field);
     tufa_grid_destroy(grid);

@@ -160,7 +160,7 @@ void ledger_flush(ledger *book)
     ledger_assert_agrees(book);
 }
 
-double value_at(const tufa_field *field, tufa_point cell)
+double ledger_value(const tufa_field *field, tufa_point cell)
 {
     const int32_t *at = cell.at;
     double value = 0;

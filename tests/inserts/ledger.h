@@ -52,6 +52,6 @@ void ledger_assert_agrees(const ledger *book);
 void ledger_flush(ledger *book);
 
 /* Component 0 of a cell; NaN if it is not active. */
-double value_at(const tufa_field *field, tufa_point cell);
+double ledger_value(const tufa_field *field, tufa_point cell);
 
 #endif
