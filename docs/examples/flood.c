@@ -1,5 +1,5 @@
-/* A stencil that grows its own grid: from one cell, each step reaches the next layer and tells it its
- * distance. cc flood.c -o flood $(pkg-config --cflags --libs tufa) */
+/* A stencil that grows its own grid: each step reaches the next layer of cells, and tells it its distance.
+ *   cc flood.c -o flood $(pkg-config --cflags --libs tufa) */
 #include <tufa/kernel.h>
 
 TUFA_STENCIL(flood, tufa_no_params, .radius = 1, .inserts = 6)

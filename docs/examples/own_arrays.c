@@ -19,8 +19,8 @@ typedef struct {
     tufa_dense metal, temperature;
 } plate;
 
-/* Stands for the other program: a plate with a slot, hot on the left. Rows are padded, and have ghost cells.
- */
+/* Stands for the other program: a plate with a slot, hot on the left, in padded rows with ghost cells.
+ * This and the next two functions return whether they failed. */
 static bool make_plate(tufa_context *context, plate *made)
 {
     static uint8_t metal[NY][NX];

@@ -10,8 +10,8 @@ tufa_status tf_edit_check(const tufa_grid *grid)
     return grid->freezes == 0
                ? TUFA_OK
                : TF_FAIL(grid->context, TUFA_INVALID,
-                         "the grid is frozen: destroy the lattices, flows, solutes and solvers on "
-                         "it before editing it");
+                         "the grid is frozen: it cannot be edited during a sweep's run, or while a lattice, "
+                         "flow, solute or solver is on it");
 }
 
 static tf_search_rows list_rows(int dims)
@@ -26,10 +26,10 @@ static tf_search_rows list_rows(int dims)
     return rows;
 }
 
-static tufa_status prepare_search(carry_args *args, const tufa_field *field)
+static tufa_status prepare_search(carry_args *args, int64_t changed, const tufa_field *field)
 {
     tufa_context *context = field->grid->context;
-    const int64_t links = (int64_t)args->after.block_count * tufa_neighbor_count(args->after.dims);
+    const int64_t links = changed * tufa_neighbor_count(args->after.dims);
     if (!args->old_neighbors) {
         args->rows = list_rows(args->after.dims);
         TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, links, sizeof *args->old_neighbors,
@@ -39,11 +39,12 @@ static tufa_status prepare_search(carry_args *args, const tufa_field *field)
     return tf_grid_refresh_images(field->grid, (void *)args->from, field->type, 1);
 }
 
-static tufa_status carry_field(carry_args *args, tufa_field *field)
+static tufa_status carry_field(carry_args *args, int64_t changed, tufa_field *field)
 {
     tufa_context *context = field->grid->context;
     const size_t size = (size_t)tufa_type_size(field->type), bytes = (size_t)args->after.slot_count * size;
     const size_t spare_bytes = TF_MIN(bytes, MOST_SPARE_SLOTS * size);
+    const int64_t shares = (int64_t)args->after.block_count * BLOCK_SHARES;
     TF_TRY(tf_allocate(context, TUFA_OWNER_FIELD, field->components, bytes, &field->edited));
     args->type = field->type;
     for (size_t f = 0; f < (size_t)field->components; f++) {
@@ -51,22 +52,35 @@ static tufa_status carry_field(carry_args *args, tufa_field *field)
         args->to = (char *)field->edited + f * bytes;
         args->filling = field->fillings ? field->fillings[f] : (tufa_filling){};
         if (args->filling.from_nearest)
-            TF_TRY(prepare_search(args, field));
+            TF_TRY(prepare_search(args, changed, field));
         TF_TRY(context->backend->fill(context, args->to + bytes - spare_bytes, 0, spare_bytes));
-        TF_TRY(TF_FOR_EACH(context, carry_group, (int64_t)args->after.block_count * BLOCK_GROUPS, args));
+        TF_TRY(TF_FOR_EACH(context, copy_unchanged_share, shares, args));
+        TF_TRY(TF_FOR_EACH(context, carry_changed_group, changed * BLOCK_GROUPS, args));
     }
     return TUFA_OK;
+}
+
+static tufa_status match_blocks(tufa_context *context, carry_args *args, uint32_t *changed)
+{
+    const int64_t blocks = args->after.block_count;
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks, sizeof *args->moves, &args->moves));
+    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, blocks + 1, sizeof *args->changed, &args->changed));
+    args->changed_tally = (uint32_t *)args->changed + blocks;
+    TF_TRY(context->backend->fill(context, args->changed_tally, 0, sizeof *changed));
+    TF_TRY(TF_FOR_EACH(context, match_block, blocks, args));
+    return tufa_memory_copy(context, changed, args->changed_tally, sizeof *changed);
 }
 
 static tufa_status carry_fields(const tufa_grid *grid, const tufa_grid *next)
 {
     tufa_context *context = grid->context;
     carry_args args = {.before = grid->topology, .after = next->topology};
-    TF_TRY(tf_allocate(context, TUFA_OWNER_SCRATCH, args.after.block_count, sizeof *args.moves, &args.moves));
-    tufa_status status = TF_FOR_EACH(context, match_block, args.after.block_count, &args);
+    uint32_t changed = 0;
+    tufa_status status = grid->fields ? match_blocks(context, &args, &changed) : TUFA_OK;
     for (tufa_field *field = grid->fields; field && status == TUFA_OK; field = field->next)
-        status = carry_field(&args, field);
+        status = carry_field(&args, changed, field);
     tufa_memory_free(context, args.moves);
+    tufa_memory_free(context, args.changed);
     tufa_memory_free(context, args.old_neighbors);
     return status;
 }

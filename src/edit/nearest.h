@@ -22,9 +22,9 @@ typedef struct {
 
 typedef struct {
     const tufa_topology *old;
-    const int32_t *old_neighbors; /* of each new block */
+    const int32_t *old_neighbors; /* of some new blocks */
     const tf_search_rows *rows;
-    int32_t block; /* a new one */
+    int32_t block; /* its place among those */
     int first;     /* the group's first cell in it */
 } tf_search;
 

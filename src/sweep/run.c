@@ -245,7 +245,11 @@ tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps)
         sweep->reductions[i] = NAN;
     TF_TRY(tf_sweep_follow_grid(sweep));
     TF_TRY(refresh_inputs(sweep));
-    TF_TRY(take_steps(sweep, params_for_engine(sweep, params), steps));
+    /* A progress callback must not edit the grid under the plan. */
+    tufa_grid *frozen = tufa_grid_freeze(sweep->grid);
+    const tufa_status status = take_steps(sweep, params_for_engine(sweep, params), steps);
+    tufa_grid_thaw(frozen);
+    TF_TRY(status);
 
     const int64_t blocks = sweep->grid->topology.block_count;
     for (int i = 0; i < problem->reductions; i++)

@@ -177,3 +177,31 @@ BACKEND_TEST(edit, a_sweep_that_cannot_follow_for_want_of_memory_does_so_later)
     tufa_grid_destroy(grid);
     tufa_context_destroy(context);
 }
+
+static bool try_to_dilate(int64_t done [[maybe_unused]], int64_t total [[maybe_unused]], void *user)
+{
+    tufa_grid *grid = user;
+    ASSERT_FAILS(tufa_grid_context(grid), tufa_grid_dilate(grid, (tufa_reach){TUFA_BOX, 8}), TUFA_INVALID,
+                 "during a sweep's run");
+    return false;
+}
+
+Test(cpu_edit, an_edit_from_within_a_run_is_refused)
+{
+    tufa_context *context = test_context(TUFA_BACKEND_CPU);
+    tufa_grid *grid;
+    tufa_field *field;
+    tufa_sweep *sweep;
+    ASSERT_OK(context, tufa_grid_from_points(context, &(tufa_grid_options){.unbounded = true},
+                                             &(tufa_point){}, 1, &grid));
+    ASSERT_OK(context, tufa_field_create(grid, TUFA_F32, 1, &field));
+    ASSERT_OK(context, tufa_sweep_create(grid, &tufa_heat, &(tufa_sweep_options){.fields = {field}}, &sweep));
+    tufa_context_set_progress(context, try_to_dilate, grid);
+    ASSERT_FAILS(context, tufa_sweep_run(sweep, &(tufa_heat_params){0.125}, 10000), TUFA_CANCELLED, "");
+    ASSERT_OK(context, tufa_grid_dilate(grid, (tufa_reach){TUFA_STAR, 1}));
+    cr_assert_eq(tufa_grid_active_count(grid), 7);
+    tufa_sweep_destroy(sweep);
+    tufa_field_destroy(field);
+    tufa_grid_destroy(grid);
+    tufa_context_destroy(context);
+}

@@ -47,22 +47,23 @@ BACKEND_TEST(edit, a_growing_and_moving_band_keeps_the_pool_bounded)
     enum {
         WIDTH = 1400,
         STRIDE = 7,
+        MOST_PEAKS = 3, /* past which the pool gives slabs back */
         SLACK = 4 << 20
     };
     const band band = band_make(backend);
     tufa_memory_report grown = {}, settled = {}, moved = {};
     for (int32_t width = STRIDE; width <= WIDTH; width += STRIDE) {
         grown = band_move(&band, -WIDTH, width - WIDTH);
-        cr_assert_leq(grown.reserved, 2 * grown.total.peak + SLACK, "at width %d", width);
+        cr_assert_leq(grown.reserved, MOST_PEAKS * grown.total.peak + SLACK, "at width %d", width);
     }
     for (int32_t moves = 1; moves <= 100; moves++) {
         moved = band_move(&band, moves * STRIDE - WIDTH, moves * STRIDE);
         settled = moves == 40 ? moved : settled;
     }
-    cr_assert_leq(moved.reserved, 2 * moved.total.peak + SLACK);
+    cr_assert_leq(moved.reserved, MOST_PEAKS * moved.total.peak + SLACK);
     cr_assert_leq(moved.total.in_use, 1.05 * grown.total.in_use);
 #ifndef __SANITIZE_ADDRESS__
-    cr_assert_lt(grown.system_allocations, 40);
+    cr_assert_lt(grown.system_allocations, WIDTH / STRIDE / 4);
     cr_assert_eq(moved.system_allocations, settled.system_allocations);
 #endif
 

@@ -42,10 +42,10 @@ static void add_list(ledger *book, bool from_host, uint64_t *seed)
     }
     tufa_point *own_cells = copy_to_context(context, cells, sizeof cells);
     void *own_values = copy_to_context(context, values, bytes);
-    ASSERT_OK(context,
-              from_host
-                  ? tufa_inserts_add(book->inserts, cells, values, ROUND_CELLS, TUFA_HOST_MEMORY)
-                  : tufa_inserts_add(book->inserts, own_cells, own_values, ROUND_CELLS, space_of(context)));
+    ASSERT_OK(context, from_host
+                           ? tufa_inserts_add(book->inserts, cells, values, ROUND_CELLS, TUFA_HOST_MEMORY)
+                           : tufa_inserts_add(book->inserts, own_cells, own_values, ROUND_CELLS,
+                                              tufa_context_space(context)));
     tufa_memory_free(context, own_cells);
     tufa_memory_free(context, own_values);
     free(values);
@@ -86,7 +86,7 @@ static void assert_random_batches_agree(tufa_context *context, int trials)
         }
         ledger_free(&book);
     }
-    cr_assert_eq(tufa_memory_query(context, space_of(context)).total.in_use, 0);
+    cr_assert_eq(tufa_memory_query(context, tufa_context_space(context)).total.in_use, 0);
     tufa_context_destroy(context);
 }
 
@@ -179,12 +179,12 @@ BACKEND_TEST(inserts, a_steady_loop_allocates_nothing)
     int64_t allocations = 0;
     for (int flush = 0; flush < 20; flush++) {
         if (flush == 10)
-            allocations = tufa_memory_query(context, space_of(context)).system_allocations;
+            allocations = tufa_memory_query(context, tufa_context_space(context)).system_allocations;
         add_list(&book, true, &seed);
         append_some(&book, &seed);
         ledger_flush(&book);
     }
-    cr_assert_eq(tufa_memory_query(context, space_of(context)).system_allocations, allocations);
+    cr_assert_eq(tufa_memory_query(context, tufa_context_space(context)).system_allocations, allocations);
     ledger_free(&book);
     tufa_context_destroy(context);
 }

@@ -155,7 +155,7 @@ BACKEND_TEST(insert_callbacks, match_a_dense_model)
             assert_sows(context, &sow, s == 1 ? TUFA_F64 : TUFA_F32, TUFA_METHOD_AUTO, &ledger_shapes[s]);
     assert_sows(context, &sow_integer, TUFA_I32, TUFA_METHOD_ONE_STEP, &ledger_shapes[0]);
     assert_sows(context, &sow_integer, TUFA_U8, TUFA_METHOD_AUTO, &ledger_shapes[1]);
-    cr_assert_eq(tufa_memory_query(context, space_of(context)).total.in_use, 0);
+    cr_assert_eq(tufa_memory_query(context, tufa_context_space(context)).total.in_use, 0);
     tufa_context_destroy(context);
 }
 
@@ -210,8 +210,9 @@ BACKEND_TEST(insert_callbacks, a_step_whose_inserts_find_no_memory_is_not_taken)
     garden g = garden_make(ledger_make(context, &ledger_shapes[0], TUFA_F32, (tufa_inserts_options){}, 1),
                            &sow, TUFA_METHOD_AUTO, false);
     void *ballast;
-    const size_t available = tufa_memory_query(context, space_of(context)).available;
-    ASSERT_OK(context, tufa_memory_allocate(context, space_of(context), available - 8192, &ballast));
+    const size_t available = tufa_memory_query(context, tufa_context_space(context)).available;
+    ASSERT_OK(context,
+              tufa_memory_allocate(context, tufa_context_space(context), available - 8192, &ballast));
     ASSERT_FAILS(context, tufa_sweep_run(g.sweep, &(sow_params){}, 3), TUFA_OUT_OF_MEMORY, "");
     tufa_memory_free(context, ballast);
     cr_assert(tufa_sweep_step(g.sweep) == 0 && tufa_inserts_count(g.book.inserts) == 0);

@@ -72,11 +72,11 @@ BACKEND_TEST(inserts, bad_input_is_refused_and_changes_nothing)
         add_one(&book, ledger_point(&book, i));
     tufa_appender appender;
     ASSERT_FAILS(context, tufa_inserts_end(inserts, nullptr), TUFA_INVALID, "no appender");
-    ASSERT_FAILS(context, tufa_inserts_begin(inserts, 1, (tufa_space)!space_of(context), &appender),
+    ASSERT_FAILS(context, tufa_inserts_begin(inserts, 1, (tufa_space)!tufa_context_space(context), &appender),
                  TUFA_INVALID, "space");
-    ASSERT_OK(context, tufa_inserts_begin(inserts, 1, space_of(context), &appender));
-    ASSERT_FAILS(context, tufa_inserts_begin(inserts, 1, space_of(context), &appender), TUFA_INVALID,
-                 "appender out");
+    ASSERT_OK(context, tufa_inserts_begin(inserts, 1, tufa_context_space(context), &appender));
+    ASSERT_FAILS(context, tufa_inserts_begin(inserts, 1, tufa_context_space(context), &appender),
+                 TUFA_INVALID, "appender out");
     ASSERT_FAILS(context, tufa_inserts_add(inserts, &cell, values, 1, TUFA_HOST_MEMORY), TUFA_INVALID,
                  "appender out");
     assert_flush_fails(&book, TUFA_INVALID, "appender out");
@@ -110,11 +110,11 @@ BACKEND_TEST(inserts, a_flush_without_memory_changes_nothing)
     ledger book = ledger_make(context, &ledger_shapes[0], TUFA_F32, (tufa_inserts_options){}, 1);
     for (int i = 0; i < 900; i++)
         add_one(&book, ledger_point(&book, i % 700));
-    const size_t available = tufa_memory_query(context, space_of(context)).available;
+    const size_t available = tufa_memory_query(context, tufa_context_space(context)).available;
     int failures = 0;
     for (tufa_status status = TUFA_OUT_OF_MEMORY; status != TUFA_OK; failures += status != TUFA_OK) {
         void *ballast;
-        ASSERT_OK(context, tufa_memory_allocate(context, space_of(context),
+        ASSERT_OK(context, tufa_memory_allocate(context, tufa_context_space(context),
                                                 available - rise * (size_t)(failures + 1), &ballast));
         status = tufa_inserts_flush(book.inserts);
         tufa_memory_free(context, ballast);

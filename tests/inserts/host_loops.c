@@ -5,9 +5,9 @@ tufa_status append_all(tufa_context *context, tufa_inserts *inserts, const entry
                        int64_t room, int64_t *calls)
 {
     entry *copy = copy_to_context(context, entries, (size_t)count * sizeof *entries);
-    const bool on_host = space_of(context) == TUFA_HOST_MEMORY;
+    const bool on_host = tufa_context_space(context) == TUFA_HOST_MEMORY;
     tufa_appender appender;
-    ASSERT_OK(context, tufa_inserts_begin(inserts, room, space_of(context), &appender));
+    ASSERT_OK(context, tufa_inserts_begin(inserts, room, tufa_context_space(context), &appender));
     /* Backwards, since the order of arrival must not matter. */
     for (int i = count - 1; i >= 0 && on_host; i--)
         append_one(&appender, &copy[i]);

@@ -12,11 +12,6 @@ const tufa_grid_options ledger_shapes[6] = {
     {.dims = 3, .box = {{-11, -6, -3}, {3, 4, 9}}, .unbounded = true},
 };
 
-tufa_space space_of(const tufa_context *context)
-{
-    return tufa_context_backend(context) == TUFA_BACKEND_CUDA ? TUFA_DEVICE_MEMORY : TUFA_HOST_MEMORY;
-}
-
 static tufa_dense dense_of(const ledger *book, double *values)
 {
     return tufa_dense_make(values, &(tufa_dense_format){.box = book->shape.box,

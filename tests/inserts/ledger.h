@@ -30,8 +30,6 @@ typedef struct {
 /* With seams, without, smaller than a stencil's reach, and unbounded; all have negative coordinates. */
 extern const tufa_grid_options ledger_shapes[6];
 
-tufa_space space_of(const tufa_context *context);
-
 /* Two cells in five are active, and hold whole numbers from 0 to 9. */
 ledger ledger_make(tufa_context *context, const tufa_grid_options *shape, tufa_type type,
                    tufa_inserts_options options, uint64_t seed);
