@@ -6,6 +6,7 @@
 #include "state.h"
 
 constexpr double most_steps_in_all = 1e15;
+constexpr double least_steps_a_reversal = 16; /* however slow the flow, steps must follow its cosine */
 static const double stage_times[LEVEL_STAGES] = {0, 1, 0.5};
 
 typedef struct {
@@ -26,7 +27,9 @@ static double longest_step(const tufa_level_set *set)
     const int dims = tufa_grid_topology(set->grid)->dims;
     const double rate =
         set->greatest_sum + sqrt(dims) * fabs(options->normal_speed) + 2 * dims * options->curvature;
-    return rate > 0 ? options->cfl / rate : INFINITY;
+    const double stable = rate > 0 ? options->cfl / rate : INFINITY;
+    const bool reverses = options->reversal > 0 && set->greatest_sum > 0;
+    return reverses ? fmin(stable, options->reversal / least_steps_a_reversal) : stable;
 }
 
 /* Under curvature, no surface gets further than the radius of the sphere that vanishes in that time. */

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <time.h>
 
+#include <tufa/algebra.h>
+
 #include "state.h"
 
 /* Distances spread from the surface at this many cells a pass. Euler's steps let WENO's errors grow as they
@@ -86,11 +88,22 @@ tufa_status tf_level_update_band(tufa_level_set *set)
     return TUFA_OK;
 }
 
+/* WENO takes the seventh power of phi's differences, which must not overflow in float. */
+static tufa_status tame(tufa_field *phi)
+{
+    constexpr double highest_peak = 4096;
+    double peak;
+    TRY(tufa_field_norm(phi, TUFA_NORM_MAX, &peak));
+    const bool wild = isnormal(peak) && (peak > highest_peak || peak < 1 / highest_peak);
+    return wild ? tufa_field_scale(peak > 1 ? highest_peak / peak : 1 / peak, phi) : TUFA_OK;
+}
+
 tufa_status tufa_level_set_redistance(tufa_level_set *set)
 {
     if (set->options.fixed_grid)
         return tufa_context_fail(set->context, TUFA_INVALID, "a level set on a fixed grid has no band");
     set->drift.distance = BAND_REACH; /* should this fail, the next step begins with the band */
+    TRY(tame(set->phi));
     TRY(relax(set, SETTLING_PASSES));
     TRY(tf_level_take_survey(set));
     TRY(tf_level_update_band(set));

@@ -17,6 +17,8 @@ typedef struct {
     tufa_context *context;
     tufa_distance_fn distance;
     const void *user;
+    tufa_box whole;
+    bool periodic[3];
 
     int64_t count;
     tufa_box *leaves; /* these two are NULL until the search that fills them */
@@ -33,6 +35,26 @@ double tufa_ball_distance(const double point[3], const void *ball)
     return sqrt(square) - shape->radius;
 }
 
+/* A shape that crosses a periodic face and does not come back at the other has no inside. */
+static tufa_status check_seams(const sampler *search, tufa_point cell)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t lo = search->whole.lo[axis], hi = search->whole.hi[axis];
+        if (!search->periodic[axis] || (cell.at[axis] > lo && cell.at[axis] < hi - 1))
+            continue;
+        double point[3] = {cell.at[0], cell.at[1], cell.at[2]}, at_face[2];
+        for (int side = 0; side < 2; side++) {
+            point[axis] = (side ? hi : lo) - 0.5;
+            at_face[side] = search->distance(point, search->user);
+        }
+        if (at_face[0] * at_face[1] < 0 && fabs(at_face[0] - at_face[1]) > 1)
+            return tufa_context_fail(search->context, TUFA_INVALID,
+                                     "the surface crosses one periodic face along %c, but not the other",
+                                     "xyz"[axis]);
+    }
+    return TUFA_OK;
+}
+
 static tufa_status visit_leaf(sampler *search, const tufa_box *box)
 {
     if (!search->phi) {
@@ -47,6 +69,7 @@ static tufa_status visit_leaf(sampler *search, const tufa_box *box)
     for (int32_t z = box->lo[2]; z < box->hi[2]; z++)
         for (int32_t y = box->lo[1]; y < box->hi[1]; y++)
             for (int32_t x = box->lo[0]; x < box->hi[0]; x++) {
+                TRY(check_seams(search, (tufa_point){{x, y, z}}));
                 tufa_dense_set(&cell, x, y, z);
                 tufa_dense_get(double, &cell, 0) = search->distance((double[]){x, y, z}, search->user);
             }
@@ -91,7 +114,9 @@ static tufa_status sample(sampler *search, const tufa_grid_options *options, tuf
     if (!search->distance || !tufa_type_is_real(type))
         return tufa_context_fail(context, TUFA_INVALID, "phi needs a distance, and is float or double");
     TRY(tufa_grid_from_boxes(context, options, nullptr, 0, grid));
-    const tufa_box whole = tufa_grid_topology(*grid)->box;
+    const tufa_box whole = search->whole = tufa_grid_topology(*grid)->box;
+    for (int axis = 0; axis < tufa_grid_topology(*grid)->dims; axis++)
+        search->periodic[axis] = tufa_grid_topology(*grid)->periodic[axis];
     tufa_grid_destroy(*grid);
     *grid = nullptr;
 
