@@ -25,6 +25,24 @@ BACKEND_TEST(run_fronts, a_level_set_reports_its_loss_and_goes_on_from_a_saved_b
     json_decref(report);
 }
 
+BACKEND_TEST(run_fronts, a_geometry_is_the_level_sets_inside_and_lifes_box)
+{
+    const char *where = backend_option(backend);
+    json_t *report = tufa_reports("run heat --geometry ball --size 48,48 --steps 0 --backend cpu");
+    const double cells = number_in(report, "active_cells");
+    json_decref(report);
+    report =
+        tufa_reports("run level-set --geometry ball --size 48,48,1 --set speed=-1 --set time=8 %s", where);
+    assert_member_near(report, "start_volume", cells, 0.005);
+    assert_member_near(report, "volume", M_PI * pow(sqrt(cells / M_PI) - 8, 2), 0.03);
+    json_decref(report);
+
+    report = tufa_reports("run life --geometry full --size 12 --pattern glider --steps 100 %s", where);
+    assert_json(json_object_get(report, "population"), "4"); /* a block, in the corner */
+    assert_json(json_object_get(report, "bounds"), "{\"lo\": [10, 10, 0], \"hi\": [12, 12, 1]}");
+    json_decref(report);
+}
+
 BACKEND_TEST(run_fronts, life_saves_its_live_cells_and_goes_on_from_them)
 {
     const char *where = backend_option(backend);
@@ -45,7 +63,9 @@ BACKEND_TEST(run_fronts, life_saves_its_live_cells_and_goes_on_from_them)
 Test(run_fronts, refuse_what_does_not_apply)
 {
     tufa_exits(2, "--pattern does not apply to heat", "run heat --pattern glider");
-    tufa_exits(2, "--geometry does not apply", "run level-set --geometry ball");
+    tufa_exits(2, "only --geometry is full", "run life --geometry ball");
+    tufa_exits(2, "radius does not apply", "run level-set --geometry ball --size 32,32 --set radius=3");
+    tufa_exits(2, "give --motion", "run level-set --motion none --steps 3");
     tufa_exits(2, "--motion takes", "run level-set --motion up");
     tufa_exits(2, "unstable", "run level-set --size 32,32 --set cfl=2");
     tufa_exits(2, "no surface", "run level-set --size 32,32 --set radius=0.1 --motion none");

@@ -43,7 +43,8 @@ typedef struct {
     motion motion;
     tufa_grid_options grid;
     int32_t shortest_edge;
-    tufa_volume *start; /* or NULL, for the ball */
+    tufa_volume *start; /* phi, or NULL */
+    tufa_volume *shape; /* the cells inside, or NULL. With neither, the run starts from a ball */
 } plan;
 
 static motion choose_motion(const run_options *options, const settings *values)
@@ -55,19 +56,33 @@ static motion choose_motion(const run_options *options, const settings *values)
     return (motion)found;
 }
 
+/* The geometry `full` is just the box, which the ball starts in. */
+static plan load_surface(tufa_context *host, const run_options *options, extents size)
+{
+    geometry_options geometry = options->geometry;
+    geometry.size = size;
+    if (options->init)
+        return (plan){.start = load_front(host, &level_set_model, options)};
+    if (!geometry.source || find_geometry(geometry.source) == TUFA_GEOMETRY_FULL)
+        return (plan){};
+    say("start: the surface of %s", geometry.source);
+    return (plan){.shape = load_mask(host, &geometry)};
+}
+
 static plan make_plan(tufa_context *host, const run_options *options)
 {
-    plan made = {.start = options->init ? load_front(host, &level_set_model, options) : nullptr};
+    const extents given = options->geometry.size;
+    extents size = given.dims ? given : (extents){3, {DEFAULT_EDGE, DEFAULT_EDGE, DEFAULT_EDGE}};
+    size.dims = size.size[2] == 1 ? 2 : size.dims;
+    plan made = load_surface(host, options, size);
+    const tufa_volume *volume = made.start ? made.start : made.shape;
     settings *values = &made.values;
     apply_settings(level_set_model.name, parameters, &options->settings, values);
     made.motion = choose_motion(options, values);
-    refuse_if(made.start && !isnan(values->radius), "--set radius", "a run from --init");
+    refuse_if(volume && !isnan(values->radius), "--set radius", "a run from --init or --geometry");
 
-    const extents given = options->geometry.size;
-    const extents size = given.dims ? given : (extents){3, {DEFAULT_EDGE, DEFAULT_EDGE, DEFAULT_EDGE}};
-    made.grid.dims = made.start ? made.start->dims : size.dims;
-    made.grid.box =
-        made.start ? made.start->array.box : tufa_box_of_size(size.size[0], size.size[1], size.size[2]);
+    made.grid.dims = volume ? volume->dims : size.dims;
+    made.grid.box = volume ? volume->array.box : tufa_box_of_size(size.size[0], size.size[1], size.size[2]);
     made.shortest_edge = INT32_MAX;
     for (int axis = 0; axis < made.grid.dims; axis++) {
         made.grid.periodic[axis] = options->periodic[axis];
@@ -79,10 +94,12 @@ static plan make_plan(tufa_context *host, const run_options *options)
         values->period = made.motion == ENRIGHT ? 3 : 1;
     if (isnan(values->time))
         values->time = options->steps > 0 ? INFINITY : values->period;
-    if (isnan(values->radius) && !made.start)
+    if (isnan(values->radius) && !volume)
         values->radius = (made.motion == STILL ? 0.3 : 0.15) * made.shortest_edge;
     if (values->period <= 0 || values->radius <= 0 || values->cfl <= 0 || values->time < 0)
         fail(EXIT_BAD_INPUT, "period, radius and cfl must be above 0, and time not below it");
+    if (isinf(values->time) && made.motion == STILL && values->speed == 0 && values->curvature == 0)
+        fail(EXIT_BAD_INPUT, "nothing moves the surface: give --motion, --set speed=A or --set curvature=B");
     return made;
 }
 
@@ -105,7 +122,7 @@ static tufa_level_set_options describe_motion(const plan *job)
     tufa_level_set_options options = {.normal_speed = values->speed,
                                       .curvature = values->curvature,
                                       .cfl = values->cfl,
-                                      .is_distance = !job->start};
+                                      .is_distance = !job->start && !job->shape};
     for (int axis = 0; axis < job->grid.dims; axis++) {
         options.flow.translation[axis] =
             job->motion == TRANSLATION ? job->grid.box.hi[axis] / values->period : 0;
@@ -117,20 +134,32 @@ static tufa_level_set_options describe_motion(const plan *job)
     return options;
 }
 
+/* Equal and opposite values put the surface on the faces between the shape's cells and the rest. */
+static void surround(tufa_grid *shape, tufa_field *phi)
+{
+    const tufa_context *context = tufa_grid_context(shape);
+    check(context, tufa_field_fill(phi, 0, -0.5));
+    check(context, tufa_field_set_filling(phi, 0, (tufa_filling){.value = 0.5}));
+    check(context, tufa_grid_dilate(shape, (tufa_reach){TUFA_BOX, TUFA_MAX_RADIUS}));
+}
+
 static tufa_field *make_phi(tufa_context *context, const plan *job, const run_options *options)
 {
     const tufa_type type = choose_precision(options, job->start);
     tufa_field *phi;
-    if (!job->start) {
+    if (!job->start && !job->shape) {
         const tufa_ball ball = place_ball(job);
         say("start: a ball of radius %g, with motion %s", ball.radius, motion_names[job->motion]);
         check(context, tufa_level_set_sample(context, &job->grid, type, tufa_ball_distance, &ball, &phi));
         return phi;
     }
-    tufa_volume *mask = mask_of_start(job->start, options->init);
-    tufa_grid *grid = build_grid(context, mask, options->periodic);
+    tufa_volume *mask = job->start ? mask_of_start(job->start, options->init) : nullptr;
+    tufa_grid *grid = build_grid(context, mask ? mask : job->shape, options->periodic);
     check(context, tufa_field_create(grid, type, 1, &phi));
-    import_start(phi, job->start, options->init);
+    if (job->start)
+        import_start(phi, job->start, options->init);
+    else
+        surround(grid, phi);
     tufa_grid_destroy(grid);
     tufa_volume_destroy(mask);
     return phi;
@@ -194,12 +223,13 @@ static void run(const run_options *options)
     check_front_options(&level_set_model, options);
     tufa_context *host = open_host_context();
     const plan job = make_plan(host, options);
-    picture_list pictures = plan_front_pictures(host, options, job.grid.box);
+    picture_list pictures = plan_front_pictures(host, options, job.grid.box, (tufa_range){-1, 1});
     /* The band's cells and the steps both follow the edge, and a cell's step is some thirty of heat's. */
     tufa_context *context = open_context(options->backend, 1000 * pow(job.shortest_edge, job.grid.dims));
     tufa_field *phi = make_phi(context, &job, options);
     const tufa_level_set_options motion = describe_motion(&job);
     tufa_volume_destroy(job.start);
+    tufa_volume_destroy(job.shape);
     tufa_context_destroy(host);
 
     tufa_level_set *set;

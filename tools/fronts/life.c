@@ -28,7 +28,7 @@ static const model_parameter parameters[] = {
 typedef struct {
     settings values;
     tufa_grid_options grid;
-    tufa_box box;      /* of the soup or the array, and of the grid if that wraps */
+    tufa_box box;      /* of the soup or the array, and of the grid if that is bounded */
     tufa_volume *mask; /* from --init, or NULL */
     char *rle;         /* or NULL */
 } plan;
@@ -62,7 +62,8 @@ static tufa_volume *load_live_cells(tufa_context *host, const run_options *optio
 static plan make_plan(tufa_context *host, const run_options *options)
 {
     const extents size = options->geometry.size;
-    const bool wraps = options->periodic[0] || options->periodic[1];
+    const char *geometry = options->geometry.source;
+    const bool bounded = geometry || options->periodic[0] || options->periodic[1];
     const char *pattern = options->front.pattern;
     plan made = {.box = size.dims ? tufa_box_of_size(size.size[0], size.size[1], 1)
                                   : tufa_box_of_size(DEFAULT_EDGE, DEFAULT_EDGE, 1)};
@@ -71,6 +72,8 @@ static plan make_plan(tufa_context *host, const run_options *options)
         fail(EXIT_BAD_INPUT, "the seed must be a whole number from 0 to 2^53");
     if (size.dims == 3 && size.size[2] != 1 && (size.size[2] != size.size[0] || size.size[2] != size.size[1]))
         fail(EXIT_BAD_INPUT, "life is 2D, so --size takes N or X,Y");
+    if (geometry && find_geometry(geometry) != TUFA_GEOMETRY_FULL)
+        fail(EXIT_BAD_INPUT, "life's only --geometry is full, a box; --init starts it from a file's cells");
     refuse_if(options->precision != TUFA_TYPE_COUNT, "--precision", life_model.name);
     refuse_if(options->init && pattern, "--pattern", "a run from --init");
 
@@ -78,28 +81,33 @@ static plan make_plan(tufa_context *host, const run_options *options)
         made.mask = load_live_cells(host, options);
         made.box = made.mask->array.box;
     } else if (pattern && strcmp(pattern, "soup") != 0) {
-        refuse_if(size.dims && !wraps, "--size", "a pattern on an unbounded grid");
+        refuse_if(size.dims && !bounded, "--size", "a pattern on an unbounded grid");
         check_distinct(options->save, pattern);
         check_distinct(options->picture.path, pattern);
         made.rle = tufa_life_pattern(pattern) ? strdup(tufa_life_pattern(pattern)) : read_text(pattern);
     }
     refuse_if(options->settings.count && (made.mask || made.rle), "--set", "any start but a soup");
-    made.grid =
-        wraps ? (tufa_grid_options){.box = made.box, .periodic = {options->periodic[0], options->periodic[1]}}
-              : (tufa_grid_options){.unbounded = true};
+    if (made.mask || made.rle)
+        made.values = (settings){NAN, NAN};
+    made.grid = bounded ? (tufa_grid_options){.box = made.box,
+                                              .periodic = {options->periodic[0], options->periodic[1]}}
+                        : (tufa_grid_options){.unbounded = true};
     return made;
 }
 
 static tufa_field *make_cells(tufa_context *context, const plan *job, tufa_life_rule *rule)
 {
-    const tufa_life_soup soup = {job->box.hi[0], job->box.hi[1], job->values.density,
-                                 (uint64_t)job->values.seed};
     tufa_field *cells;
-    if (!job->mask && !job->rle)
+    if (job->mask) {
+        check(context, tufa_life_read_mask(context, &job->grid, &job->mask->array, &cells));
+    } else if (job->rle) {
+        check(context, tufa_life_read_rle(context, &job->grid, job->rle, rule, &cells));
+    } else {
+        const tufa_life_soup soup = {job->box.hi[0], job->box.hi[1], job->values.density,
+                                     (uint64_t)job->values.seed};
         say("start: a soup of %d x %d", soup.width, soup.height);
-    check(context, job->mask  ? tufa_life_read_mask(context, &job->grid, &job->mask->array, &cells)
-                   : job->rle ? tufa_life_read_rle(context, &job->grid, job->rle, rule, &cells)
-                              : tufa_life_make_soup(context, &job->grid, &soup, &cells));
+        check(context, tufa_life_make_soup(context, &job->grid, &soup, &cells));
+    }
     return cells;
 }
 
@@ -134,10 +142,7 @@ static void run(const run_options *options)
     check_front_options(&life_model, options);
     tufa_context *host = open_host_context();
     const plan job = make_plan(host, options);
-    picture_list pictures = plan_front_pictures(host, options, job.box);
-    for (int i = 0; i < pictures.count; i++)
-        if (pictures.items[i].slice.range.lo == pictures.items[i].slice.range.hi)
-            pictures.items[i].slice.range = (tufa_range){0, 1};
+    picture_list pictures = plan_front_pictures(host, options, job.box, (tufa_range){0, 1});
 
     /* A GPU gains nothing on a small pattern, however long it runs: each edit waits for it. */
     const int64_t generations = options->steps == NOT_GIVEN ? DEFAULT_GENERATIONS : options->steps;

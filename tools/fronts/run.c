@@ -44,12 +44,13 @@ void append_front_models(json_t *list)
 
 void check_front_options(const front_model *model, const run_options *options)
 {
-    refuse_if(options->geometry.source, "--geometry", model->name);
     refuse_if(options->fixes.count, "--fix", model->name);
     refuse_if(options->method != TUFA_METHOD_AUTO, "--method", model->name);
     refuse_if(options->picture.slice.component > 0, "--component", model->name);
+    refuse_if(options->init && options->geometry.source, "--geometry", "a run from --init");
     refuse_if(options->init && options->geometry.size.dims, "--size", "a run from --init");
-    refuse_if(!options->init && has_crop(&options->geometry), "--crop", "a run without --init");
+    refuse_if(!options->init && !geometry_file(options) && has_crop(&options->geometry), "--crop",
+              "a run without a file");
     refuse_flow_options(model->name, options);
     check_run_options(options);
 }
@@ -65,13 +66,17 @@ tufa_volume *load_front(tufa_context *context, const front_model *model, const r
     return start;
 }
 
-picture_list plan_front_pictures(tufa_context *context, const run_options *options, tufa_box box)
+picture_list plan_front_pictures(tufa_context *context, const run_options *options, tufa_box box,
+                                 tufa_range range)
 {
     picture_options picture = options->picture;
     picture.slice.component = 0;
     if (picture.slice.axis == NOT_GIVEN)
         picture.slice.axis = tufa_slice_defaults().axis;
-    return plan_pictures(&picture, &(tufa_volume){.array.box = box, .context = context}, options->init);
+    if (picture.slice.range.lo == picture.slice.range.hi)
+        picture.slice.range = range;
+    return plan_pictures(&picture, &(tufa_volume){.array.box = box, .context = context},
+                         options->init ? options->init : geometry_file(options));
 }
 
 void start_front_progress(progress_meter *meter, const tufa_grid *grid)

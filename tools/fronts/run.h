@@ -29,8 +29,9 @@ void check_front_options(const front_model *model, const run_options *options);
 /* Reads --init, which must have one component. */
 tufa_volume *load_front(tufa_context *context, const front_model *model, const run_options *options);
 
-/* The pictures of a grid with this box. */
-picture_list plan_front_pictures(tufa_context *context, const run_options *options, tufa_box box);
+/* The pictures of a grid with this box. Their colours span `range`, unless --range is given. */
+picture_list plan_front_pictures(tufa_context *context, const run_options *options, tufa_box box,
+                                 tufa_range range);
 
 /* Starts a meter that only progress_continue moves, since a model's sweeps each count their own steps. */
 void start_front_progress(progress_meter *meter, const tufa_grid *grid);
