@@ -36,6 +36,7 @@ libtufa = library('tufa', library_sources,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'src/exports.map',
   link_depends: 'src/exports.map',
   version: meson.project_version(),
+  soversion: 1,
   install: true)
 install_subdir('include/tufa', install_dir: get_option('includedir'))
 

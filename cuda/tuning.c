@@ -23,6 +23,11 @@ static bool is_small_star(const tf_problem *problem)
     return problem->stencil.spec.radius <= 1 && problem->stencil.spec.shape == TUFA_STAR;
 }
 
+static bool is_small_box(const tf_problem *problem)
+{
+    return problem->stencil.spec.radius == 1 && problem->stencil.spec.shape == TUFA_BOX;
+}
+
 /* Whether an update is so cheap that the sweep's own work dominates. */
 static bool is_light(const tf_problem *problem)
 {
@@ -33,6 +38,8 @@ tf_sweep_shape tf_tune_index_tile(const tf_problem *problem)
 {
     tf_sweep_shape shape = {
         .variant.file = "index_tile.cuh", .threads = is_light(problem) ? 64 : 128, .batch = 1};
+    define(&shape, "TF_STAGES",
+           problem->dims == 3 && problem->stencil.spec.shape == TUFA_BOX && problem->stencil.spec.radius > 0);
     define(&shape, "TF_TEAM", shape.threads);
     return shape;
 }
@@ -41,10 +48,17 @@ tf_sweep_shape tf_tune_whole_block(const tf_problem *problem)
 {
     const int registers = registers_a_cell(problem);
     const int vector = registers > 16 ? 1 : registers > 8 || problem->type == TUFA_F64 ? 2 : 4;
-    tf_sweep_shape shape = {.variant.file = "whole_block.cuh", .threads = TUFA_BLOCK_CELLS / vector};
-    shape.batch = registers <= 2 && problem->type == TUFA_F32 && is_small_star(problem) ? 2 : 1;
+    const int turns = registers <= 2 && problem->type == TUFA_F32 && is_small_star(problem) ? 2 : 1;
+    const bool is_deep = problem->dims == 3 && registers == 1 && is_small_box(problem);
+    const int layers = is_deep ? 4 : 1, teams = layers;
+    tf_sweep_shape shape = {.variant.file = "whole_block.cuh",
+                            .threads = TUFA_BLOCK_CELLS / vector / layers * teams,
+                            .batch = turns * teams};
     define(&shape, "TF_VECTOR", vector);
-    define(&shape, "TF_BATCH", shape.batch);
+    define(&shape, "TF_LAYERS", layers);
+    define(&shape, "TF_TURNS", turns);
+    define(&shape, "TF_TEAMS", teams);
+    define(&shape, "TF_RESIDENT", 1);
     define(&shape, "TF_TABLE_SIZE", tf_whole_table_size(problem->stencil.spec.shape, problem->dims));
     return shape;
 }

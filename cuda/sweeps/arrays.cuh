@@ -85,21 +85,29 @@ TUFA_INLINE auto as_unsigned(Slot slot)
         return (uint64_t)slot;
 }
 
-template <class T> TUFA_INLINE Value load_as(const void *array, Slot slot)
+// Value `within` of the vector of `count` that starts at a slot.
+template <class T, int count = 1> TUFA_INLINE T load_within(const void *array, Slot slot, int within = 0)
 {
-    return static_cast<Value>(load(static_cast<const T *>(array) + as_unsigned(slot)));
+    const T *first = static_cast<const T *>(array) + as_unsigned(slot);
+    return load(reinterpret_cast<const Vector<T, count> *>(first)).at[within];
 }
 
-TUFA_INLINE Value load_coefficient(const Arrays &arrays, int c, Slot slot)
+template <class T> TUFA_INLINE Value load_as(const void *array, Slot slot)
+{
+    return static_cast<Value>(load_within<T>(array, slot));
+}
+
+template <int count = 1>
+TUFA_INLINE Value load_coefficient(const Arrays &arrays, int c, Slot slot, int within = 0)
 {
     constexpr tufa_type types[] = {TF_COEFFICIENT_TYPES};
     const void *array = arrays.coefficient[c];
     switch (types[c]) {
-    case TUFA_F32: return load_as<float>(array, slot);
-    case TUFA_F64: return load_as<double>(array, slot);
-    case TUFA_F16: return tufa_half_to_float(load(static_cast<const uint16_t *>(array) + as_unsigned(slot)));
-    case TUFA_I32: return load_as<int32_t>(array, slot);
-    default: return load_as<uint8_t>(array, slot);
+    case TUFA_F32: return static_cast<Value>(load_within<float, count>(array, slot, within));
+    case TUFA_F64: return static_cast<Value>(load_within<double, count>(array, slot, within));
+    case TUFA_F16: return tufa_half_to_float(load_within<uint16_t, count>(array, slot, within));
+    case TUFA_I32: return static_cast<Value>(load_within<int32_t, count>(array, slot, within));
+    default: return static_cast<Value>(load_within<uint8_t, count>(array, slot, within));
     }
 }
 

@@ -11,14 +11,15 @@ constexpr int reductions = TF_REDUCTION_COUNT;
 constexpr bool has_regions = TF_HAS_REGIONS, has_special_cells = TF_HAS_SPECIAL_FACES || has_regions;
 constexpr Lane marker = TUFA_TYPED(TUFA_MARKER);
 
-// A cell is the state that all sweeps share, on top of a sweep's own way to read around it.
+// A cell is the state that all sweeps share, on top of a sweep's own way to read around it. That also says
+// which coordinate the callback sees, since wrapping one costs more than most stencils do.
 template <class Reader> struct Cell : Reader {
     tufa_state_ state;
     const tufa_topology *topology;
 
     __device__ int32_t coordinate(int axis) const
     {
-        return axis < dims ? tf_coordinate_in_box(topology, axis, state.position[axis]) : 0;
+        return axis < dims ? Reader::seen_at(topology, axis, state.position[axis]) : 0;
     }
 };
 

@@ -51,6 +51,10 @@ template <tufa_edges_ edges> struct WindowReader {
     const Lane *stand_in;
     int row, column;
 
+    static __device__ int32_t seen_at(const tufa_topology *topology, int axis, int32_t at)
+    {
+        return tf_coordinate_in_box(topology, axis, at);
+    }
     __device__ Lane lane_at(int dx, int dy, int dz, int input) const
     {
         return window.of[input][radius + (dims == 3 ? dz : dy)][row_reach + row + (dims == 3 ? dy : 0)]

@@ -14,13 +14,20 @@ TUFA_INLINE bool may_reach_special_cells(const tf_pass &pass, int32_t block)
     return has_regions || (has_special_cells && tf_reaches_special_face(&pass, &box));
 }
 
+// Whether the stencil can read a place of the tile, which is otherwise not filled in.
+TUFA_INLINE bool is_read(int place)
+{
+    const auto [x, y, z] = coordinates_of(place).at;
+    const int axes_outside = (x < 0 || x >= edge(0)) + (y < 0 || y >= edge(1)) + (z < 0 || z >= edge(2));
+    return x < edge(0) + radius && (is_box || axes_outside <= 1);
+}
+
 TUFA_INLINE void mark_special_cells(Tile &tile, const tf_pass &pass, int32_t block, int member)
 {
     for (int place = member; place < layer * span(2); place += team_size) {
-        const auto [x, y, z] = coordinates_of(place).at;
-        const int axes_outside = (x < 0 || x >= edge(0)) + (y < 0 || y >= edge(1)) + (z < 0 || z >= edge(2));
-        if (x >= edge(0) + radius || (!is_box && axes_outside > 1))
+        if (!is_read(place))
             continue;
+        const auto [x, y, z] = coordinates_of(place).at;
         const Slot slot = tile.slots[place];
         const tufa_point at = position_of(pass, block, x, y, z);
         const int code = slot < 0      ? tf_absent_code(&pass, at.at[0], at.at[1], at.at[2])
@@ -31,18 +38,46 @@ TUFA_INLINE void mark_special_cells(Tile &tile, const tf_pass &pass, int32_t blo
     }
 }
 
-struct TileReader {
+// A stencil with many neighbours reads each value many times, so the first component is staged beside the
+// slots, with a marker in each missing cell, if shared memory has the room.
+constexpr bool stages = TF_STAGES && sizeof(Tile) + sizeof(Lane) * layer * span(2) <= 44 << 10;
+constexpr int staged_places = stages ? layer * span(2) : 1;
+
+// Returns whether this thread met a missing cell.
+TUFA_INLINE bool stage_values(Lane *lanes, const Tile &tile, const Arrays &arrays, int member)
+{
+    bool any = false;
+#pragma unroll 10
+    for (int place = member; place < staged_places; place += team_size) {
+        const bool matters = is_read(place);
+        const Slot slot = matters ? tile.slots[place] : -1;
+        lanes[place] = slot < 0 ? marker : tufa_lane_of_(load_as<Stored>(arrays.in[0], slot));
+        any |= matters && slot < 0;
+    }
+    return any;
+}
+
+template <tufa_edges_ edges> struct TileReader {
     static constexpr bool missing_reads_own = true;
     const Slot *slots;
+    const Lane *lanes;
     const Arrays &arrays;
 
+    // An image cell's result does not count, so any coordinate in the box will do.
+    static __device__ int32_t seen_at(const tufa_topology *topology, int axis, int32_t at)
+    {
+        return min(max(at, topology->box.lo[axis]), topology->box.hi[axis] - 1);
+    }
     __device__ bool missing_at(int dx, int dy, int dz) const
     {
-        return slots[distance(dx, dy, dz)] < 0;
+        if (edges == TUFA_EDGES_NONE_ || (dx == 0 && dy == 0 && dz == 0))
+            return false;
+        return stages ? lanes[distance(dx, dy, dz)] == marker : slots[distance(dx, dy, dz)] < 0;
     }
     __device__ int code_at(int dx, int dy, int dz) const
     {
-        return missing_at(dx, dy, dz) ? (int)(-1 - slots[distance(dx, dy, dz)]) : 0;
+        return edges == TUFA_EDGES_ANY_ && missing_at(dx, dy, dz) ? (int)(-1 - slots[distance(dx, dy, dz)])
+                                                                  : 0;
     }
     // Loading the cell's own value for a missing one keeps all loads free of branches.
     __device__ Slot slot_at(int dx, int dy, int dz) const
@@ -51,6 +86,8 @@ struct TileReader {
     }
     __device__ Value value_at(int dx, int dy, int dz, int f) const
     {
+        if (stages && f == 0)
+            return tufa_value_of_(missing_at(dx, dy, dz) ? lanes[0] : lanes[distance(dx, dy, dz)]);
         return load_as<Stored>(arrays.in[f], slot_at(dx, dy, dz));
     }
     __device__ Value coefficient_at(int dx, int dy, int dz, int c) const
@@ -102,8 +139,8 @@ struct Totals {
 };
 
 template <tufa_edges_ edges>
-TUFA_INLINE void step_cells(const Tile &tile, const tf_pass &pass, const Arrays &arrays, const Params &params,
-                            int32_t block, int count, int member)
+TUFA_INLINE void step_cells(const Tile &tile, const Lane *lanes, const tf_pass &pass, const Arrays &arrays,
+                            const Params &params, int32_t block, int count, int member)
 {
     Totals totals;
 #pragma unroll 1
@@ -117,7 +154,7 @@ TUFA_INLINE void step_cells(const Tile &tile, const tf_pass &pass, const Arrays 
             const auto [x, y, z] = coordinates_of(place).at;
             return position_of(pass, block, x, y, z);
         };
-        Cell<TileReader> cell{{tile.slots + place, arrays}};
+        Cell<TileReader<edges>> cell{{tile.slots + place, lanes + place, arrays}};
         update<edges>(cell, pass, params, position(), 0);
         bool nonfinite = false;
 #pragma unroll
@@ -141,6 +178,7 @@ extern "C" __global__ void __launch_bounds__(team_size)
                const __grid_constant__ Params params, const int32_t *blocks)
 {
     __shared__ Tile tile;
+    __shared__ Lane lanes[staged_places];
     const int member = threadIdx.x % team_size;
     const int32_t block = blocks ? load(blocks + blockIdx.x) : blockIdx.x;
     __builtin_assume(block >= 0);
@@ -152,10 +190,14 @@ extern "C" __global__ void __launch_bounds__(team_size)
     if (has_special_cells && special) {
         mark_special_cells(tile, pass, block, member);
         __syncthreads();
-        step_cells<TUFA_EDGES_ANY_>(tile, pass, arrays, params, block, count, member);
-    } else {
-        step_cells<TUFA_EDGES_PLAIN_>(tile, pass, arrays, params, block, count, member);
     }
+    const bool has_gaps = !stages || __syncthreads_or(stage_values(lanes, tile, arrays, member));
+    if (!has_gaps)
+        step_cells<TUFA_EDGES_NONE_>(tile, lanes, pass, arrays, params, block, count, member);
+    else if (has_special_cells && special)
+        step_cells<TUFA_EDGES_ANY_>(tile, lanes, pass, arrays, params, block, count, member);
+    else
+        step_cells<TUFA_EDGES_PLAIN_>(tile, lanes, pass, arrays, params, block, count, member);
 }
 
 } // namespace tf

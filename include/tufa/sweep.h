@@ -83,7 +83,8 @@ tufa_status tufa_sweep_create(tufa_grid *grid, const tufa_stencil *stencil, cons
 void tufa_sweep_destroy(tufa_sweep *sweep);
 
 /* Takes steps. `params` points to the stencil's parameter struct. If the run diverges, is cancelled or meets
- * a bad callback, the fields hold the last good step, and tufa_sweep_step says which that is. */
+ * a bad callback, the fields hold the last good step, and tufa_sweep_step says which that is. A run of
+ * 0 steps only fits the sweep to a grid that was edited. */
 tufa_status tufa_sweep_run(tufa_sweep *sweep, const void *params, int64_t steps);
 
 /* y = stencil(x): one step out of place, without copies. Each of x and y has the sweep's type and all the
