@@ -227,7 +227,7 @@ Test(bench, prints_a_table_for_people_and_leaves_lengthy_cases_out)
 
 Test(bench, refuses_bad_usage)
 {
-    tufa_exits(2, "heat, gray-scott, grid", "bench haet");
+    tufa_exits(2, "the cases are heat, gray-scott, ", "bench haet");
     tufa_exits(2, "'bal'", "bench --geometry full,bal");
     tufa_exits(2, "one-step or outside", "bench --variant default,inside");
     tufa_exits(2, "f16, f32 or f64", "bench --precision f8");

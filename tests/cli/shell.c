@@ -14,6 +14,7 @@
 static void read_stream(const char *name, char *text, size_t size)
 {
     char *contents = read_file(scratch_path(name).text, nullptr);
+    cr_assert_lt(strlen(contents), size, "%s is too long to keep", name);
     snprintf(text, size, "%s", contents);
     free(contents);
 }

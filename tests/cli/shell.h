@@ -8,7 +8,7 @@
 
 typedef struct {
     int status;
-    char out[8192], err[8192];
+    char out[16384], err[8192];
 } outcome;
 
 /* Runs a program from PATH. Its arguments are the words between spaces. */
