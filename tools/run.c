@@ -28,6 +28,8 @@ static void create_field(simulation *run, const job *job, const run_options *opt
         import_start(run->field, job->start, options->init);
     else if (model->start && (!model->has_inlet || job->boundaries.count == 0))
         generate_start(run->field, model);
+    if (job->start && model->stencil == &tufa_allen_cahn)
+        check_phase_start(run->field, &job->params.allen_cahn, options->init);
 }
 
 static void create_sweep(simulation *run, const job *job, tufa_method method, tufa_field *coefficient)

@@ -98,6 +98,19 @@ void import_start(tufa_field *field, const tufa_volume *start, const char *path)
     }
 }
 
+void check_phase_start(const tufa_field *field, const tufa_allen_cahn_params *params, const char *path)
+{
+    const tufa_grid *grid = tufa_field_grid(field);
+    tufa_field_summary summary;
+    check(tufa_grid_context(grid), tufa_field_summarize(field, 0, &summary));
+    const double reach = fmax(-summary.min, summary.max);
+    /* Up to this step, a cell's next value rises with its present one. */
+    const double longest = 1 / (3 * reach * reach - 1 + 2 * tufa_grid_topology(grid)->dims * params->kappa);
+    if (reach > 1 && params->dt > longest)
+        fail(EXIT_BAD_INPUT, "the phases are -1 and 1, but |u| reaches %g in %s: scale it, or --set dt=%.2g",
+             reach, path, 0.95 * longest);
+}
+
 static void fill_slab(const tufa_dense *slab, const tufa_box *whole, const model *model)
 {
     const tufa_box *box = &slab->box;

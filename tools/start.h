@@ -23,6 +23,9 @@ void check_start_fits(const tufa_volume *start, const char *path, const tufa_vol
 /* Copies a start into the field, and fails unless every active cell then has finite values. */
 void import_start(tufa_field *field, const tufa_volume *start, const char *path);
 
+/* Fails if an Allen-Cahn start lies so far from the phases that a step would overshoot them. */
+void check_phase_start(const tufa_field *field, const tufa_allen_cahn_params *params, const char *path);
+
 /* Gives the field the model's own start. */
 void generate_start(tufa_field *field, const model *model);
 

@@ -53,6 +53,17 @@ Test(cli_gallery, phases_part_and_box_carries_heat_between_fixed_faces)
     json_decref(heat);
 }
 
+Test(cli_gallery, a_start_that_would_overshoot_the_phases_is_refused)
+{
+    const float fours[] = {4, 4, 4, 4, 4, 4}; /* a step of 0.1 would take these to -2 */
+    write_npy(scratch_path("fours.npy").text, "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3)}",
+              fours, sizeof fours);
+    tufa_exits(2, "--set dt=0.019", "run allen-cahn --init fours.npy");
+    json_t *report = tufa_reports("run allen-cahn --init fours.npy --set dt=0.019");
+    assert_member_near(first_field(report), "min", 1, 1e-3);
+    json_decref(report);
+}
+
 BACKEND_TEST(gallery, benchmarks_match_the_plain_loop_in_a_pack)
 {
     json_t *report =
