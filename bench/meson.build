@@ -1,11 +1,10 @@
 # The benchmark cases and their baselines, which tools/ links into the command.
 bench_include = include_directories('.')
-bench_sources = files('baseline.c', 'cases.c', 'check.c', 'check_flow.c', 'measure_flow.c', 'measure_grid.c',
-                      'measure_solve.c', 'measure_stencil.c', 'own_context.c', 'patch.c', 'plan.c', 'samples.c',
-                      'solvers.c', 'timing.c', 'trial.c', 'trial_cells.c', 'trial_long_range.c',
-                      'trial_melt.c', 'trial_reductions.c', 'windows.c')
-bench_sources += files('measure_edit.c')
-bench_sources += files('measure_level_set.c', 'measure_life.c')
+bench_sources = files('baseline.c', 'cases.c', 'check.c', 'check_flow.c', 'measure_edit.c', 'measure_flow.c',
+                      'measure_grid.c', 'measure_level_set.c', 'measure_life.c', 'measure_solve.c',
+                      'measure_stencil.c', 'own_context.c', 'patch.c', 'plan.c', 'samples.c', 'solvers.c',
+                      'timing.c', 'trial.c', 'trial_cells.c', 'trial_long_range.c', 'trial_melt.c',
+                      'trial_reductions.c', 'windows.c')
 
 # Unlike a stencil, the baselines may contract multiply-adds.
 dense_cpu = static_library('dense-cpu', 'dense_cpu.c', 'direct.c',

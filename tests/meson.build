@@ -64,12 +64,13 @@ test_dependencies = [tufa_dep, criterion]
 test_depends = []
 
 if have_cuda
+  compile_device_loops = [nvcc, '-I', meson.project_source_root() / 'include',
+                          '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
   test_sources += custom_target(
     input: 'grid/device_loops.cu',
     output: 'device_loops.o',
     depfile: 'device_loops.d',
-    command: [nvcc, '-I', meson.project_source_root() / 'include',
-              '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+    command: compile_device_loops)
   test_args += '-DTESTS_HAVE_CUDA'
   test_dependencies += cuda_runtime
 endif

@@ -68,6 +68,15 @@ void skip_without_memory(tufa_context *context, int gibibytes)
     cr_skip_test("this needs %d GiB of memory", gibibytes);
 }
 
+tufa_context *compiling_context(void)
+{
+#ifndef TESTS_HAVE_CUDA
+    skip_without_cuda("this build has no CUDA back end");
+#endif
+    return test_context_with(
+        (tufa_context_options){TUFA_BACKEND_CPU, .cache_folder = scratch_path("cache").text});
+}
+
 tufa_context *test_context(tufa_backend backend)
 {
     return test_context_with((tufa_context_options){.backend = backend});

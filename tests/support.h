@@ -46,6 +46,9 @@ void skip_without_memory(tufa_context *context, int gibibytes);
 tufa_context *test_context(tufa_backend backend);
 tufa_context *test_context_with(tufa_context_options options);
 
+/* A CPU context that compiles for the GPU into an empty cache. Skips the test in a build without CUDA. */
+tufa_context *compiling_context(void);
+
 /* Zeroed host memory, for free(). Never NULL. */
 void *test_allocate(int64_t count, size_t size);
 

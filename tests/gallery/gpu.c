@@ -7,11 +7,7 @@ static const tufa_stencil *const stencils[] = {&tufa_wave, &tufa_box_heat, &tufa
 
 Test(toolkit, the_gallery_compiles)
 {
-#ifndef TESTS_HAVE_CUDA
-    skip_without_cuda("this build has no CUDA back end");
-#endif
-    tufa_context *context = test_context_with(
-        (tufa_context_options){TUFA_BACKEND_CPU, .cache_folder = scratch_path("cache").text});
+    tufa_context *context = compiling_context();
     for (int i = 0; i < COUNT_OF(stencils); i++)
         ASSERT_OK(context, tufa_stencil_compile(context, stencils[i], TUFA_F32, 1, 90));
     tufa_context_destroy(context);

@@ -284,11 +284,7 @@ Test(cuda_sanitize, inserts_from_callbacks)
 
 Test(toolkit, stencils_that_insert_compile)
 {
-#ifndef TESTS_HAVE_CUDA
-    skip_without_cuda("this build has no CUDA back end");
-#endif
-    tufa_context *context = test_context_with(
-        (tufa_context_options){TUFA_BACKEND_CPU, .cache_folder = scratch_path("cache").text});
+    tufa_context *context = compiling_context();
     ASSERT_OK(context, tufa_stencil_compile(context, &sow, TUFA_F32, 3, 90));
     ASSERT_OK(context, tufa_stencil_compile(context, &sow, TUFA_F64, 1, 90));
     ASSERT_OK(context, tufa_stencil_compile(context, &sow_integer, TUFA_U8, 2, 90));

@@ -5,6 +5,5 @@ if have_cuda
     input: 'device_loops.cu',
     output: 'insert_loops.o',
     depfile: 'insert_loops.d',
-    command: [nvcc, '-I', meson.project_source_root() / 'include',
-              '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+    command: compile_device_loops)
 endif

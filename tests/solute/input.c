@@ -101,11 +101,7 @@ BACKEND_TEST(solute, outlives_all_that_it_was_made_from)
 
 Test(toolkit, the_solute_compiles_for_compute_capability_90)
 {
-#ifndef TESTS_HAVE_CUDA
-    skip_without_cuda("this build has no CUDA back end");
-#endif
-    tufa_context *context = test_context_with(
-        (tufa_context_options){TUFA_BACKEND_CPU, .cache_folder = scratch_path("cache").text});
+    tufa_context *context = compiling_context();
     ASSERT_OK(context, tufa_solute_compile(context, TUFA_F32, 3, 90));
     tufa_context_destroy(context);
 }

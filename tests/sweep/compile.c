@@ -44,16 +44,6 @@ BACKEND_TEST(source, one_file_with_its_own_header_and_macros_serves_float_and_do
     tufa_context_destroy(context);
 }
 
-/* A CPU context that compiles for the GPU into an empty cache. */
-static tufa_context *compiling_context(void)
-{
-#ifndef TESTS_HAVE_CUDA
-    skip_without_cuda("this build has no CUDA back end");
-#endif
-    return test_context_with(
-        (tufa_context_options){TUFA_BACKEND_CPU, .cache_folder = scratch_path("cache").text});
-}
-
 static tufa_status compile_in_1d(tufa_context *context, const tufa_stencil *stencil)
 {
     return tufa_stencil_compile(context, stencil, TUFA_F32, 1, 90);
